@@ -1,0 +1,37 @@
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+// postgresConns bounds one pool. A server opens two: timelines and events.
+const postgresConns = 16
+
+func openPostgres(ctx context.Context, url string) (*DB, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil { // The parser's message can quote the password.
+		return nil, errors.New("the database URL does not parse; write postgres://user:password@host:5432/name, percent-encoding special characters")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 5 * time.Second
+	}
+	pool := stdlib.OpenDB(*config)
+	pool.SetMaxOpenConns(postgresConns)
+	pool.SetMaxIdleConns(postgresConns)
+	db := &DB{Read: pool, Write: pool, Postgres: true, close: pool.Close}
+	if err = pool.PingContext(ctx); err != nil {
+		err = fmt.Errorf("cannot reach PostgreSQL: %w", err)
+	} else {
+		err = db.migrate(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	return db, nil
+}

@@ -1,0 +1,80 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+
+	_ "modernc.org/sqlite" // the "sqlite" driver
+)
+
+// files holds the open SQLite files. All who open one share its write
+// connection, and so queue for it in order instead of polling its lock.
+var files = struct {
+	sync.Mutex
+	open map[string]*sqliteFile
+}{open: map[string]*sqliteFile{}}
+
+type sqliteFile struct {
+	read, write *sql.DB
+	users       int
+}
+
+func openSQLite(ctx context.Context, path string) (*DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	files.Lock()
+	defer files.Unlock()
+	file := files.open[path]
+	if file == nil {
+		if file, err = openFile(ctx, path); err != nil {
+			return nil, fmt.Errorf("open %s: %w", path, err)
+		}
+		files.open[path] = file
+	}
+	file.users++
+	return &DB{Read: file.read, Write: file.write, close: sync.OnceValue(func() error {
+		files.Lock()
+		defer files.Unlock()
+		if file.users--; file.users > 0 {
+			return nil
+		}
+		delete(files.open, path)
+		return file.close()
+	})}, nil
+}
+
+func openFile(ctx context.Context, path string) (*sqliteFile, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	dsn := (&url.URL{Scheme: "file", Path: path}).String() + "?_pragma=busy_timeout(10000)"
+	// synchronous(FULL) makes a commit survive a power cut, and secure_delete
+	// keeps erased text out of the file's free pages.
+	write, err := sql.Open("sqlite", dsn+"&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
+		"&_pragma=secure_delete(ON)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(67108864)")
+	if err != nil {
+		return nil, err
+	}
+	read, err := sql.Open("sqlite", dsn+"&_pragma=query_only(ON)&_pragma=cache_size(-8192)")
+	if err != nil {
+		return nil, errors.Join(err, write.Close())
+	}
+	write.SetMaxOpenConns(1)
+	read.SetMaxOpenConns(8)
+	read.SetMaxIdleConns(8)
+	file := &sqliteFile{read: read, write: write}
+	if err := (&DB{Read: write, Write: write}).migrate(ctx); err != nil {
+		return nil, errors.Join(err, file.close())
+	}
+	return file, nil
+}
+
+func (f *sqliteFile) close() error { return errors.Join(f.read.Close(), f.write.Close()) }
