@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -24,6 +25,7 @@ type Redis struct {
 
 	t       testing.TB
 	port    int
+	leading []string // arguments that must come first
 	args    []string
 	process *child.Process
 }
@@ -31,7 +33,12 @@ type Redis struct {
 // StartRedis starts a server with extra command-line arguments.
 func StartRedis(t testing.TB, args ...string) *Redis {
 	t.Helper()
-	r := &Redis{t: t, Dir: t.TempDir(), args: args}
+	return startRedis(t, nil, args)
+}
+
+func startRedis(t testing.TB, leading, args []string) *Redis {
+	t.Helper()
+	r := &Redis{t: t, Dir: t.TempDir(), leading: leading, args: args}
 	t.Cleanup(r.Kill)
 	var err error
 	for range 5 { // Another process may take the port first.
@@ -55,7 +62,7 @@ func (r *Redis) start() (err error) {
 	log := filepath.Join(r.Dir, "log")
 	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", r.Dir, "--logfile", log,
 		"--save", "", "--enable-debug-command", "local"}
-	if r.process, err = child.Start(exec.Command(program, append(args, r.args...)...), "KILL", ""); err != nil {
+	if r.process, err = child.Start(exec.Command(program, slices.Concat(r.leading, args, r.args)...), "KILL", ""); err != nil {
 		return err
 	}
 	Eventually(r.t, func() error {
