@@ -1,0 +1,146 @@
+package hashtag
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+const maxHostBytes = 253
+
+// span is the bytes [start, end) of a text.
+type span struct{ start, end int }
+
+// nextURL returns the first URL at or after from, or the empty span at the end of text.
+func nextURL(text string, from int) span {
+	for i := from; i < len(text); {
+		word := runOf(text[i:], isHostRune)
+		if word == 0 {
+			_, size := utf8.DecodeRuneInString(text[i:])
+			i += size
+			continue
+		}
+		end := i + word
+		// The scheme may end a word, as in "more...https://example.com".
+		if scheme := schemeSize(text[i:end]); scheme > 0 && strings.HasPrefix(text[end:], "://") {
+			start, rest := end-scheme, text[end+len("://"):]
+			if host := hostAfterScheme(rest); host > 0 && mayPrecedeURL(text[:start]) {
+				return span{start, end + len("://") + host + tailSize(rest[:host], rest[host:])}
+			}
+		} else if host := knownHost(text[i:end]); host > 0 && mayPrecedeURL(text[:i]) &&
+			!strings.HasSuffix(text[:i], "/") && !strings.HasPrefix(text[end:], "@") && !strings.HasPrefix(text[end:], "+") {
+			return span{i, i + host + tailSize(text[i:i+host], text[i+host:])}
+		}
+		i = end
+	}
+	return span{len(text), len(text)}
+}
+
+func schemeSize(word string) int {
+	for _, scheme := range [...]string{"https", "http"} {
+		if n := len(word) - len(scheme); n >= 0 && strings.EqualFold(word[n:], scheme) {
+			return len(scheme)
+		}
+	}
+	return 0
+}
+
+// mayPrecedeURL refuses the rest of a word, an e-mail address, a mention, a hashtag or a cashtag.
+func mayPrecedeURL(before string) bool {
+	r, _ := utf8.DecodeLastRuneInString(before)
+	return !isASCIIAlnum(r) && !strings.ContainsRune("@＠$#＃", r)
+}
+
+// hostAfterScheme returns the size of the host that starts s. After a scheme
+// any name will do, so that intranets and addresses count, but a known one is
+// tried first because Chinese and Japanese go on without a space.
+func hostAfterScheme(s string) int {
+	if n := knownHost(s[:runOf(s, isHostRune)]); n > 0 {
+		return n
+	}
+	n := runOf(s, func(r rune) bool { return isHostRune(r) || isLetter(r) })
+	return len(strings.TrimRight(s[:n], ".-_"))
+}
+
+// knownHost returns the size of the longest domain name that starts word and
+// ends in a public suffix, or 0.
+func knownHost(word string) int {
+	if before, _, found := strings.Cut(word, ".."); found {
+		word = before
+	}
+	if len(word) > maxHostBytes || strings.IndexAny(word, ".-_") == 0 {
+		return 0
+	}
+	for dot := strings.LastIndexByte(word, '.'); dot > 0; dot = strings.LastIndexByte(word, '.') {
+		if len(word)-dot > 2 {
+			// Private suffixes, such as github.io, are not ICANN's but have a dot.
+			if suffix, icann := publicsuffix.PublicSuffix(strings.ToLower(word)); icann || strings.Contains(suffix, ".") {
+				return len(word)
+			}
+		}
+		word = word[:dot]
+	}
+	return 0
+}
+
+// tailSize returns the size of the port, path, query and fragment that start s.
+// Closing punctuation belongs to the sentence, and so does an unopened bracket.
+func tailSize(host, s string) int {
+	end := 0
+	if digits, found := strings.CutPrefix(s, ":"); found {
+		if n := runOf(digits, unicode.IsDigit); n > 0 {
+			end = 1 + n
+		}
+	}
+	if end == len(s) || !strings.Contains("/?#", s[end:end+1]) {
+		return end
+	}
+	// Twitter's own short links have only letters and digits in their path.
+	if host == "t.co" && s[end] == '/' {
+		end += 1 + runOf(s[end+1:], isASCIIAlnum)
+		if !strings.HasPrefix(s[end:], "?") {
+			return end
+		}
+	}
+	start, depth := end, 0
+	for i, r := range s[start:] {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')' && depth > 0:
+			depth--
+			fallthrough
+		case isLatin(r) || unicode.Is(unicode.Cyrillic, r) || strings.ContainsRune("/#=_+-&", r):
+			end = start + i + utf8.RuneLen(r)
+		case !strings.ContainsRune("?!*';:,.$%[]~@|–", r):
+			return end
+		}
+	}
+	return end
+}
+
+// runOf returns the size of the longest start of s whose runes all pass test.
+func runOf(s string, test func(rune) bool) int {
+	for i, r := range s {
+		if !test(r) {
+			return i
+		}
+	}
+	return len(s)
+}
+
+func isHostRune(r rune) bool { return isLatin(r) || r == '.' || r == '-' || r == '_' }
+
+// isLatin reports whether r is an ASCII digit, a Latin letter or an accent for one.
+func isLatin(r rune) bool {
+	if r < utf8.RuneSelf {
+		return isASCIIAlnum(r)
+	}
+	return r < 0x2000 && unicode.Is(unicode.Latin, r) || 0x300 <= r && r <= 0x36F
+}
+
+func isASCIIAlnum(r rune) bool {
+	return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+}
