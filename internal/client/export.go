@@ -1,0 +1,56 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+)
+
+// brokenMark ends what was written of a failed export. It is not JSON, so that
+// no later reader takes the part for the whole.
+const brokenMark = "INCOMPLETE EXPORT: it broke off here\n"
+
+// Export writes every row of one kind to w as JSON Lines, and returns how many.
+func (c *Client) Export(ctx context.Context, kind string, w io.Writer) (int64, error) {
+	body, err := c.Open(ctx, Request{Method: http.MethodGet, Path: "/v1/export/" + kind, Query: url.Values{"end_marker": {"true"}}})
+	if err != nil {
+		return 0, err
+	}
+	defer body.Close()
+	out := bufio.NewWriterSize(w, 1<<16)
+	rows, err := copyRows(out, bufio.NewReaderSize(body, 1<<20))
+	if err != nil {
+		_, _ = out.WriteString(brokenMark) // Flush reports a failure to write
+		err = fmt.Errorf("the export broke off after %d rows: %w", rows, err)
+	}
+	if flushErr := out.Flush(); flushErr != nil {
+		return rows, flushErr
+	}
+	return rows, err
+}
+
+// copyRows copies whole lines up to the end marker.
+func copyRows(out io.Writer, in *bufio.Reader) (int64, error) {
+	for rows := int64(0); ; rows++ {
+		line, err := in.ReadSlice('\n')
+		switch {
+		case err != nil:
+			return rows, err
+		case line[0] != '{':
+			return rows, errors.New("the server failed; its log says why")
+		case bytes.HasPrefix(line, []byte(`{"end_of_export":`)):
+			if want := fmt.Sprintf("{\"end_of_export\":%d}\n", rows); string(line) != want {
+				return rows, errors.New("the server sent another number of rows")
+			}
+			return rows, nil
+		}
+		if _, err := out.Write(line); err != nil {
+			return rows, err
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+)
+
+// ImportOptions are the parameters of a bulk request.
+type ImportOptions struct {
+	DryRun bool
+	// Source names the file that events come from, and FirstRow is the row of
+	// it, from 0, that the first line holds. The server counts each row once.
+	Source   string
+	FirstRow int64
+}
+
+// ImportResult tells what became of the lines of a bulk request.
+type ImportResult struct {
+	Stored   int         `json:"stored"`
+	Existing int         `json:"existing"`
+	Errors   []LineError `json:"errors"`
+}
+
+// LineError is why one line, counted from 1, was refused.
+type LineError struct {
+	Line   int    `json:"line"`
+	Detail string `json:"detail"`
+}
+
+// Import stores JSON Lines of one kind: tweets, follows, mutes, blocks or events.
+func (c *Client) Import(ctx context.Context, kind string, lines []byte, opts ImportOptions) (ImportResult, error) {
+	query := url.Values{}
+	if opts.DryRun {
+		query.Set("dry_run", "true")
+	}
+	if opts.Source != "" {
+		query.Set("source", opts.Source)
+		query.Set("first_row", strconv.FormatInt(opts.FirstRow, 10))
+	}
+	var result ImportResult
+	err := c.Do(ctx, Request{Method: http.MethodPost, Path: "/v1/import/" + kind, Query: query, ContentType: JSONLines, Body: lines}, &result)
+	return result, err
+}
