@@ -1,0 +1,77 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/trendline/trendline/internal/hashtag"
+)
+
+// MaxTokenBytes is where a token is cut. Query.Match tells longer words apart.
+const MaxTokenBytes = 64
+
+// Tokens returns the different tokens to index for a tweet's text, sorted.
+// Each is valid UTF-8 without spaces or control characters.
+func Tokens(text string) []string {
+	units, tags := split(text), hashtag.Extract(text)
+	tokens := make([]string, 0, len(units)+len(tags))
+	for i, u := range units {
+		tokens = append(tokens, clip(u.text))
+		if pairEndsAt(units, i) {
+			tokens = append(tokens, clip(units[i-1].text+u.text))
+		}
+	}
+	for _, tag := range tags {
+		tokens = append(tokens, tagToken(tag.Key))
+	}
+	slices.Sort(tokens)
+	return slices.Compact(tokens)
+}
+
+// appendLookups appends tokens that any text matching these units has. A pair
+// of characters is rarer than either, so it stands for both.
+func appendLookups(tokens []string, units []unit) []string {
+	for i, u := range units {
+		if pairEndsAt(units, i) {
+			tokens = append(tokens, clip(units[i-1].text+u.text))
+		} else if !pairEndsAt(units, i+1) {
+			tokens = append(tokens, clip(u.text))
+		}
+	}
+	return tokens
+}
+
+func pairEndsAt(units []unit, i int) bool {
+	return 0 < i && i < len(units) && !units[i].spaced && units[i].class == character && units[i-1].class == character
+}
+
+func tagToken(key string) string {
+	// A few letters, such as ﷺ, fold to several words.
+	return clip("#" + strings.ReplaceAll(key, " ", "_"))
+}
+
+func clip(token string) string {
+	if len(token) <= MaxTokenBytes {
+		return token
+	}
+	end := MaxTokenBytes
+	for !utf8.RuneStart(token[end]) {
+		end--
+	}
+	return token[:end]
+}
+
+// everyday tokens are in a large share of tweets, whatever their length.
+var everyday = strings.Fields("http https www com twitter the and for that this with have from will your about")
+
+// rarity guesses how few tweets have a token, without statistics.
+func rarity(token string) int {
+	switch {
+	case len(token) > 1 && token[0] == '#':
+		return MaxTokenBytes + len(token)
+	case slices.Contains(everyday, token):
+		return 1
+	}
+	return len(token)
+}
