@@ -1,0 +1,97 @@
+// Calls the API. URLs are relative, so the pages work under a proxy's path prefix.
+
+import { savedKey } from './saved.js';
+
+const timeoutMs = 30_000;
+
+/** Tells of `online`, `offline` and `unauthorized`, whichever call met it. */
+export const server = new EventTarget();
+
+/** A refusal by the server, or with status 0, no answer at all. */
+export class Problem extends Error {
+  /**
+   * @param {number} status
+   * @param {string} detail
+   * @param {number} retryAfterMs
+   */
+  constructor(status, detail, retryAfterMs = 0) {
+    super(detail);
+    this.status = status;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+/**
+ * @typedef {object} Options
+ * @property {Record<string, string | number | null | undefined>} [query] Absent values are left out.
+ * @property {object} [body]
+ * @property {Record<string, string>} [headers]
+ * @property {AbortSignal} [signal]
+ */
+
+/**
+ * A template tag that escapes each value as one segment of a path.
+ * @param {TemplateStringsArray} parts
+ * @param {string[]} values
+ */
+export function path(parts, ...values) {
+  // A browser resolves these however they are escaped, which would turn
+  // "unfollow .." into a DELETE of the user.
+  const dots = values.find((value) => value === '.' || value === '..');
+  if (dots) throw new Problem(400, `A browser cannot name the user “${dots}” in a URL.`);
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+/**
+ * Sends a request and returns the successful response, unread.
+ * @param {string} method
+ * @param {string} route What follows /v1/.
+ * @param {Options} options
+ */
+export async function send(method, route, { query = {}, body, headers, signal }) {
+  const url = new URL(`v1/${route}`, document.baseURI);
+  for (const [name, value] of Object.entries(query)) if (value != null) url.searchParams.set(name, String(value));
+  const key = savedKey.get();
+  let response;
+  try {
+    response = await fetch(url, {
+      method,
+      signal,
+      cache: 'no-store',
+      body: body && JSON.stringify(body),
+      headers: {
+        ...(key && { Authorization: `Bearer ${key}` }),
+        ...(body && { 'Content-Type': 'application/json' }),
+        ...headers,
+      },
+    });
+  } catch (error) {
+    if (error instanceof DOMException && error.name === 'AbortError') throw error;
+    server.dispatchEvent(new Event('offline'));
+    throw new Problem(0, 'The server does not answer.');
+  }
+  server.dispatchEvent(new Event('online'));
+  if (response.ok) return response;
+
+  const problem = await response.json().catch(() => null);
+  if (response.status === 401) server.dispatchEvent(new Event('unauthorized'));
+  const detail = problem?.detail ?? `The server answered ${response.status}.`;
+  throw new Problem(response.status, detail, 1000 * Number(response.headers.get('Retry-After')) || 0);
+}
+
+/**
+ * Sends a request and returns the JSON of its reply, or null for a 204.
+ * @param {string} method
+ * @param {string} route
+ * @param {Options} options
+ * @returns {Promise<any>}
+ */
+export async function call(method, route, options = {}) {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const signal = options.signal ? AbortSignal.any([options.signal, timeout]) : timeout;
+  const response = await send(method, route, { ...options, signal });
+  const reply = response.status === 204 ? null : await response.json();
+  // A page that was left must not be drawn on.
+  options.signal?.throwIfAborted();
+  return reply;
+}

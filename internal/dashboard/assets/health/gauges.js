@@ -1,0 +1,80 @@
+// What the health page measures, and how each figure is derived from /v1/status.
+
+import { bytes, compact, count, duration } from '../format.js';
+
+/** @import { Counter, Status } from '../types.js' */
+
+/**
+ * @typedef {object} Sample
+ * @property {Status} status
+ * @property {(counter: Counter) => number} rate A second since the last sample; NaN without one.
+ */
+
+/**
+ * @typedef {object} Gauge
+ * @property {string} id
+ * @property {string} title
+ * @property {string} meaning
+ * @property {(sample: Sample) => number} read NaN when unknown.
+ * @property {(value: number) => [string, string]} format The number and its unit.
+ * @property {number} [limit] The value past which the server breaks a promise.
+ */
+
+/** @type {(id: Counter, title: string, meaning: string) => Gauge} */
+const rate = (id, title, meaning) => ({ id, title, meaning, read: (s) => s.rate(id), format: (n) => [compact(Math.round(n * 10) / 10), '/s'] });
+
+/** @type {(id: keyof Status['lag_seconds'], title: string, meaning: string, limit?: number) => Gauge} */
+const lag = (id, title, meaning, limit) => ({ id, title, meaning, limit, read: (s) => s.status.lag_seconds[id], format: duration });
+
+/** @type {Gauge['format']} */
+const plain = (n) => [count(n), ''];
+
+/** @type {Record<string, Gauge[]>} */
+export const groups = {
+  Traffic: [
+    rate('events', 'Events', 'Accepted for counting'),
+    rate('tweets', 'Tweets', 'Published, with retweets'),
+    rate('deliveries', 'Deliveries', 'Pushed to cached timelines'),
+    rate('requests', 'Requests', 'Answered over HTTP'),
+  ],
+  'Keeping up': [
+    lag('fold', 'Counting lag', 'From an event to the trends', 2),
+    lag('fanout', 'Fan-out lag', 'From a tweet to its followers', 5),
+    lag('archive', 'Archive lag', 'From the log to Parquet'),
+    {
+      id: 'cache',
+      title: 'Cache hits',
+      meaning: 'Reads that needed no rebuild',
+      read: (s) => s.rate('cache_hits') / (s.rate('cache_hits') + s.rate('cache_misses')),
+      format: (share) => [count(share * 100), '%'],
+    },
+  ],
+  Resources: [
+    { id: 'redis', title: 'Redis memory', meaning: 'As Redis reports it', read: (s) => (s.status.redis.up && s.status.redis.used_memory_bytes) || NaN, format: bytes },
+    { id: 'memory', title: 'Process memory', meaning: 'Held by this instance', read: (s) => s.status.process.memory_bytes, format: bytes },
+    { id: 'goroutines', title: 'Goroutines', meaning: 'Level when nothing leaks', read: (s) => s.status.process.goroutines, format: plain },
+    { id: 'streams', title: 'Open streams', meaning: 'Timelines being read live', read: (s) => s.status.open_streams, format: plain },
+  ],
+};
+
+/** Returns a function that turns each status, in the order read, into a sample. */
+export function sampler() {
+  /** @type {{status: Status, at: number} | undefined} */
+  let last;
+  /** @type {(status: Status) => Sample} */
+  return (status) => {
+    const before = last;
+    last = { status, at: performance.now() };
+    const seconds = before ? (last.at - before.at) / 1000 : NaN;
+    // Totals belong to one process. After a restart, or from another instance
+    // behind the same address, their difference means nothing.
+    const sameProcess = before && Math.abs(status.uptime_seconds - before.status.uptime_seconds - seconds) < 2;
+    return {
+      status,
+      rate(counter) {
+        const rise = sameProcess ? status.counters[counter] - before.status.counters[counter] : NaN;
+        return rise >= 0 ? rise / seconds : NaN;
+      },
+    };
+  };
+}

@@ -1,0 +1,85 @@
+// The ways a page speaks to the reader: a banner, an empty state and a toast.
+
+import { byId, el, fill, setText } from './dom.js';
+import { icon } from './icons.js';
+
+/** @import { Child } from './dom.js' */
+/** @import { IconName } from './icons.js' */
+
+/**
+ * Returns an error's message as a sentence.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  const text = error instanceof Error ? error.message : String(error);
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** A line about a state that lasts, such as an outage. It takes no room while clear. */
+export function banner() {
+  const title = el('strong');
+  const detail = el('span');
+  const box = el('div', { class: 'banner', hidden: true }, icon('alert'), el('p', {}, title, ' ', detail));
+  return {
+    node: el('div', { role: 'alert' }, box),
+    /**
+     * @param {'warning' | 'error'} tone
+     * @param {string} heading
+     * @param {string} text
+     */
+    show(tone, heading, text) {
+      box.dataset.tone = tone;
+      box.hidden = false;
+      setText(title, heading);
+      setText(detail, text);
+    },
+    clear() {
+      box.hidden = true;
+    },
+  };
+}
+
+/**
+ * Returns what stands in for a list with nothing in it.
+ * @param {IconName} picture
+ * @param {string} title
+ * @param {Child[]} advice
+ */
+export function emptyState(picture, title, ...advice) {
+  return el('div', { class: 'empty' }, el('span', { class: 'medallion' }, icon(picture)), el('h2', {}, title), ...advice);
+}
+
+/** The address that a command must be given to reach this server. */
+export const serverURL = new URL('.', document.baseURI).href.replace(/\/$/, '');
+
+/** Returns the command that fills this server. */
+export function demoCommand() {
+  return el('pre', {}, serverURL === 'http://127.0.0.1:8080' ? 'trendline demo' : `trendline demo --url ${serverURL}`);
+}
+
+let toastTimer = 0;
+
+/**
+ * Tells for a few seconds how an action ended.
+ * @param {IconName} picture
+ * @param {Child[]} message
+ */
+function toast(picture, ...message) {
+  const node = fill(byId('toast'), icon(picture), el('span', {}, ...message));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(node), 6000);
+}
+
+/**
+ * Runs something that the reader asked for, and tells how it ended.
+ * @param {() => Promise<unknown>} action
+ * @param {Child[]} done
+ */
+export async function attempt(action, ...done) {
+  try {
+    await action();
+    toast('check', ...done);
+  } catch (error) {
+    toast('alert', explain(error));
+  }
+}

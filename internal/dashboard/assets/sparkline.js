@@ -1,0 +1,24 @@
+import { svg } from './dom.js';
+
+const width = 100;
+const height = 30;
+
+/**
+ * Returns a small line chart from zero up, which stretches to fit its box.
+ * @param {number[]} values
+ */
+export function sparkline(values) {
+  const series = values.length === 1 ? [values[0], values[0]] : values;
+  const peak = Math.max(...series) || 1;
+  const points = series.map((value, i) => {
+    const x = (i / (series.length - 1)) * width;
+    return `${x.toFixed(2)} ${(height - (value / peak) * height).toFixed(2)}`;
+  });
+  const line = points.length > 0 && `M${points.join('L')}`;
+  return svg(
+    'svg',
+    { class: 'sparkline', viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
+    line && svg('path', { class: 'area', d: `${line}V${height}H0Z` }),
+    line && svg('path', { class: 'line', d: line }),
+  );
+}

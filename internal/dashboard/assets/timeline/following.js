@@ -1,0 +1,82 @@
+import { call, path } from '../api.js';
+import { chip } from '../chip.js';
+import { el, fill, form, setText } from '../dom.js';
+import { attempt, explain } from '../notices.js';
+import { href } from '../route.js';
+
+/** @import { UserPage } from '../types.js' */
+
+const pageSize = 50;
+
+/**
+ * Returns the panel of whom the viewer follows, and a button that follows or
+ * unfollows `author`.
+ * @param {string} viewer
+ * @param {string} author
+ * @param {AbortSignal} signal
+ * @param {() => void} changed
+ */
+export function followingPanel(viewer, author, signal, changed) {
+  /** @type {string[]} */
+  let users = [];
+  /** @type {string | null} */
+  let cursor = null;
+
+  const list = el('ul', { class: 'chips', id: 'following' });
+  const note = el('p', { class: 'hint' });
+  const more = el('button', { type: 'button', class: 'button quiet', hidden: true, onclick: () => load(cursor) }, 'Show more');
+  const input = el('input', { id: 'follow', dir: 'auto', required: true, autocomplete: 'off', autocapitalize: 'off', placeholder: 'User id', 'aria-label': 'User to follow' });
+  const toggle = el('button', { id: 'follow-author', type: 'button', class: 'button', onclick: () => change(author, !users.includes(author)) }, 'Follow');
+
+  function draw() {
+    const hadFocus = list.contains(document.activeElement);
+    fill(list, ...users.map((user) => {
+      const link = el('a', { href: href('timeline', { user: viewer, of: user }) }, el('bdi', {}, user));
+      return chip(link, `Unfollow ${user}`, () => change(user, false));
+    }));
+    if (hadFocus) (list.querySelector('button') ?? input).focus();
+    more.hidden = !cursor;
+    setText(note, users.length > 0 ? '' : 'Nobody yet. Users need no registration, so any id will do.');
+    setText(toggle, users.includes(author) ? 'Unfollow' : 'Follow');
+  }
+
+  /** @param {string | null} from */
+  async function load(from) {
+    try {
+      /** @type {UserPage} */
+      const page = await call('GET', path`users/${viewer}/following`, { query: { limit: pageSize, cursor: from }, signal });
+      users = [...new Set([...users, ...page.users])];
+      cursor = page.next_cursor;
+      draw();
+    } catch (error) {
+      setText(note, explain(error));
+    }
+  }
+
+  /**
+   * @param {string} user
+   * @param {boolean} follow
+   */
+  function change(user, follow) {
+    return attempt(async () => {
+      await call(follow ? 'PUT' : 'DELETE', path`users/${viewer}/following/${user}`);
+      users = users.filter((other) => other !== user);
+      if (follow) users.unshift(user);
+      if (input.value === user) input.value = '';
+      draw();
+      changed();
+    }, follow ? 'Following ' : 'Unfollowed ', el('bdi', {}, user));
+  }
+
+  load(null);
+  const node = el(
+    'section',
+    { class: 'card panel following' },
+    el('h2', {}, 'Following'),
+    note,
+    list,
+    more,
+    form({ class: 'inline' }, () => change(input.value, true), input, el('button', { class: 'button' }, 'Follow')),
+  );
+  return { node, toggle };
+}

@@ -1,0 +1,66 @@
+import { call } from '../api.js';
+import { el, fill, form } from '../dom.js';
+import { attempt, explain } from '../notices.js';
+import { chip } from '../chip.js';
+
+/** @import { View } from './view.js' */
+
+/**
+ * Returns the panel of the items that are blocked in the view's category.
+ * @param {View} view
+ * @param {AbortSignal} signal
+ * @param {() => void} changed
+ */
+export function blocklistPanel(view, signal, changed) {
+  const list = el('ul', { class: 'chips', id: 'blocked' });
+  const note = el('p', { class: 'hint' });
+  const input = el('input', { id: 'block-item', dir: 'auto', required: true, autocomplete: 'off', placeholder: 'Item to block', 'aria-label': 'Item to block' });
+
+  async function load() {
+    const { category } = view;
+    /** @type {string[]} */
+    let keys = [];
+    let hint = 'A blocked item is still counted, but no list shows it.';
+    try {
+      keys = (await call('GET', 'blocklist', { query: { category }, signal })).items;
+    } catch (error) {
+      hint = explain(error);
+    }
+    if (category !== view.category) return;
+    const hadFocus = list.contains(document.activeElement);
+    fill(note, hint);
+    fill(list, ...keys.map((key) => {
+      const name = category === 'hashtag' ? `#${key}` : key;
+      return chip(el('bdi', {}, name), `Unblock ${name}`, () => change('DELETE', key, 'Unblocked ', name));
+    }));
+    if (hadFocus) (list.querySelector('button') ?? input).focus();
+  }
+
+  /**
+   * @param {'PUT' | 'DELETE'} method
+   * @param {string} item
+   * @param {string} done
+   * @param {string} name
+   */
+  function change(method, item, done, name) {
+    return attempt(async () => {
+      await call(method, 'blocklist', { query: { category: view.category, item } });
+      if (input.value === item) input.value = '';
+      changed();
+      await load();
+    }, done, el('bdi', {}, name));
+  }
+
+  /** @type {(item: string, name?: string) => Promise<void>} */
+  const block = (item, name = item) => change('PUT', item, 'Blocked ', name);
+
+  const node = el(
+    'section',
+    { class: 'card panel' },
+    el('h2', {}, 'Blocked'),
+    note,
+    list,
+    form({ class: 'inline' }, () => block(input.value), input, el('button', { class: 'button' }, 'Block')),
+  );
+  return { node, load, block };
+}

@@ -1,0 +1,55 @@
+import { el, setText } from '../dom.js';
+import { bounds, compact, count } from '../format.js';
+import { icon } from '../icons.js';
+import { href } from '../route.js';
+import { historyChart } from './chart.js';
+
+/** @import { Line } from './list.js' */
+
+/**
+ * Returns the panel about the selected item.
+ * @param {() => void} block Blocks that item.
+ */
+export function detailPanel(block) {
+  const rank = el('p', { class: 'label' });
+  const name = el('bdi');
+  const [total, people, score] = [el('dd'), el('dd'), el('dd')];
+  const chart = historyChart();
+  const search = el('a', { class: 'button' }, icon('search'), 'Find tweets');
+  const node = el(
+    'section',
+    { class: 'card detail', 'aria-label': 'Selected item', hidden: true },
+    rank,
+    el('h2', {}, name),
+    el(
+      'dl',
+      { class: 'figures' },
+      el('div', {}, el('dt', {}, 'Count'), total),
+      el('div', {}, el('dt', {}, 'People'), people),
+      el('div', {}, el('dt', {}, 'Score'), score),
+    ),
+    chart.node,
+    el('div', { class: 'actions' }, search, el('button', { id: 'block', type: 'button', class: 'button danger', onclick: block }, icon('block'), 'Block')),
+  );
+
+  return {
+    node,
+    /**
+     * @param {Line | undefined} line
+     * @param {string} category
+     */
+    show(line, category) {
+      node.hidden = !line;
+      if (!line) return;
+      const { item, caption, history } = line;
+      setText(rank, `No. ${item.rank} in ${category}`);
+      setText(name, caption ?? item.item);
+      setText(total, bounds(item));
+      setText(people, item.users ? `≈ ${count(item.users)}` : '–');
+      setText(score, compact(item.score));
+      search.hidden = category !== 'hashtag';
+      search.href = href('timeline', { q: item.item });
+      chart.show(history);
+    },
+  };
+}

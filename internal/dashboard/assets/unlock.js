@@ -1,0 +1,49 @@
+import { call, Problem } from './api.js';
+import { el, form, setText } from './dom.js';
+import { icon } from './icons.js';
+import { explain } from './notices.js';
+import { savedKey } from './saved.js';
+
+/**
+ * Returns the form that asks for a server key. It calls `unlocked` once the
+ * server has accepted one.
+ * @param {() => void} unlocked
+ */
+export function keyPrompt(unlocked) {
+  const input = el('input', {
+    id: 'key',
+    type: 'password',
+    required: true,
+    autocomplete: 'off',
+    'aria-describedby': 'key-error',
+  });
+  const error = el('p', { id: 'key-error', class: 'error', role: 'alert' });
+
+  async function submit() {
+    const key = input.value.trim();
+    try {
+      // fetch throws on other characters in a header, as if the server were down.
+      if (!/^[ -~]+$/.test(key)) throw new Problem(401, 'not a key');
+      await call('GET', 'categories', { headers: { Authorization: `Bearer ${key}` } });
+    } catch (problem) {
+      const wrong = problem instanceof Problem && problem.status === 401;
+      setText(error, wrong ? 'That key was not accepted.' : explain(problem));
+      input.select();
+      return;
+    }
+    savedKey.set(key);
+    unlocked();
+  }
+
+  return form(
+    { class: 'card unlock' },
+    submit,
+    el('span', { class: 'medallion' }, icon('key')),
+    el('h1', {}, 'This server needs a key'),
+    el('p', {}, 'Enter one from ', el('code', {}, 'TRENDLINE_API_KEYS'), '. It is kept only until you close this tab.'),
+    el('label', { for: 'key', class: 'label' }, 'Server key'),
+    input,
+    error,
+    el('button', { class: 'button primary' }, 'Open the dashboard'),
+  );
+}
