@@ -24,7 +24,8 @@ export function controls(view, choose) {
     return el('fieldset', {}, el('legend', { class: 'label' }, title), el('div', { class: 'segments' }, ...radios));
   };
 
-  const category = el('select', { id: 'category', onchange: () => choose({ category: category.value }) });
+  const category = el('select', { id: 'category' });
+  category.addEventListener('change', () => choose({ category: category.value }));
 
   /** @param {string[]} categories */
   function offer(categories) {

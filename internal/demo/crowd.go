@@ -1,0 +1,83 @@
+package demo
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+)
+
+type event struct {
+	Category string `json:"type"`
+	Item     string `json:"item_id"`
+	Unix     int64  `json:"timestamp"`
+	Count    int    `json:"count,omitempty"`
+	UserID   string `json:"user_id,omitempty"`
+}
+
+const (
+	visitors = 1_000_000
+	// countPerVisitor keeps a week of events with users small enough to send in
+	// seconds.
+	countPerVisitor = 4
+)
+
+// A crowd generates events.
+type crowd struct {
+	random     *rand.Rand
+	firstBurst time.Time
+}
+
+// during returns the events of a span, all stamped at its middle.
+func (c *crowd) during(start time.Time, span time.Duration) []event {
+	var events []event
+	at := start.Add(span / 2)
+	for _, cat := range categories {
+		add := func(item string, perMinute float64) {
+			total := perMinute * span.Minutes() * (0.88 + 0.24*c.random.Float64())
+			events = c.share(events, event{Category: cat.name, Item: item, Unix: at.Unix()}, total, cat.people)
+		}
+		for place, item := range cat.items {
+			// The mean over the span, or an hour would take the wave's value at one instant.
+			var sum, samples float64
+			for t := start; t.Before(start.Add(span)); t = t.Add(time.Minute) {
+				sum, samples = sum+cat.usual(place, t), samples+1
+			}
+			add(item, sum/samples)
+		}
+		add(cat.burst(at.Sub(c.firstBurst)))
+	}
+	return events
+}
+
+// share appends copies of e whose counts add up to about total.
+func (c *crowd) share(events []event, e event, total float64, people bool) []event {
+	if !people {
+		if e.Count = c.round(total); e.Count > 0 {
+			events = append(events, e)
+		}
+		return events
+	}
+	n := c.round(total / countPerVisitor)
+	for range n {
+		e.UserID, e.Count = fmt.Sprintf("demo_visitor_%d", c.random.IntN(visitors)), countPerVisitor
+		if total > countPerVisitor {
+			e.Count = c.round(total / float64(n))
+		}
+		events = append(events, e)
+	}
+	return events
+}
+
+// round rounds up or down by chance, so that small rates keep their mean.
+func (c *crowd) round(x float64) int { return int(x + c.random.Float64()) }
+
+// longTail returns more distinct videos than a default bucket holds, so that
+// one category shows what bounded counts look like.
+func (c *crowd) longTail(at time.Time) []event {
+	events := make([]event, 5000)
+	for i := range events {
+		item := fmt.Sprintf("clip-%06d", c.random.IntN(1_000_000))
+		events[i] = event{Category: "video", Item: item, Unix: at.Unix(), Count: 40 + c.random.IntN(200)}
+	}
+	return events
+}

@@ -1,0 +1,57 @@
+package demo
+
+// Viewer is the user who follows the most others. The dashboard opens as them.
+const Viewer = "demo_otter"
+
+// users are in order of popularity.
+var users = []string{
+	Viewer, "demo_heron", "demo_beaver", "demo_quokka", "demo_fennec", "demo_tanuki", "demo_puffin", "demo_axolotl",
+	"demo_ibex", "demo_lynx", "demo_gecko", "demo_marmot", "demo_narwhal", "demo_okapi", "demo_pangolin", "demo_raven",
+	"demo_sloth", "demo_wombat", "demo_yak", "demo_zebra", "demo_capybara", "demo_dormouse", "demo_egret", "demo_jackdaw",
+}
+
+// A line is a tweet's text, and the description of its picture if it has one.
+type line struct{ text, picture string }
+
+var everydayLines = []line{
+	{text: "Found the perfect pebble. Taking no further questions today. #PondLife"},
+	{text: "The lily pads have been rearranged again and nobody is owning up. #PondLife"},
+	{text: "Water temperature: bracing. Morale: high. #PondLife", picture: "Mist over a pond"},
+	{text: "Buried 212 acorns. Remember the location of four. #AcornSeason"},
+	{text: "Every oak you see is somebody's lost lunch. #AcornSeason"},
+	{text: "This afternoon's meeting of #NapClub has been slept through, as planned."},
+	{text: "Woke up early so as to have more time to lie down. #NapClub"},
+	{text: "Shipped the east wall on a Friday. It leaks, but it leaks to spec. #DamGoodWork"},
+	{text: "Before and after. Mostly sticks, in both. #DamGoodWork", picture: "A dam, slightly taller"},
+	{text: "Status of the moon: still up. Will keep monitoring. #NightShift"},
+	{text: "To whoever keeps asking \"who\": it is me. It is always me. #NightShift"},
+	{text: "North side of the old log, third patch from the left. Trust me. #MossAppreciation"},
+	{text: "Stood on one leg for three hours. Tomorrow, the other one."},
+	{text: "Notes from my slow walk around the meadow: https://example.com/meadow"},
+	{text: "To do:\n1. Dig\n2. Reconsider\n3. Dig somewhere else"},
+	{text: "川沿いの桜が満開です。お団子を持って集合 🌸 #お花見"},
+	{text: "花びらが鼻に乗ったので、今日は動きません。 #お花見", picture: "桜の木"},
+	{text: "صباح الخير من ضفة النهر! لا يبدأ يومي قبل الفنجان الأول. #قهوة"},
+	{text: "مشيت 12 كيلومترًا في الصحراء من أجل هذا الفنجان، وكان يستحق. #قهوة #NapClub"},
+	{text: "השמש שוקעת מעל האגם, וכל הצפרדעים שרות יחד. #שקיעה"},
+	{text: "आज पहली बारिश हुई और सारे मेंढक गाने लगे। #बारिश"},
+	{text: "আজ নদীর ধারে খুব সুন্দর হাওয়া দিচ্ছে। #PondLife"},
+	{text: "Día nueve del viaje al sur. Alguien preguntó otra vez si ya llegamos. #Migración"},
+	{text: "Весь день простоял в реке. Рыба тоже никуда не спешила. #рыбалка"},
+	{text: "Zum zweiten #Frühstück gibt es Löwenzahn. Zum dritten auch."},
+	{text: "วันนี้น้ำใสมาก ว่ายน้ำทั้งวันเลย #ทะเล"},
+	{text: "今天的竹子特别好吃，吃完就去睡觉。 #NapClub"},
+	{text: "오늘 도토리를 백 개나 모았어요. #AcornSeason"},
+	{text: "Η θάλασσα σήμερα είναι λάδι. #PondLife"},
+}
+
+// burstLines each take the tag that is bursting.
+var burstLines = []line{
+	{text: "Everyone out of the burrow. You have to see this. %s"},
+	{text: "The whole pond has gone quiet, even the frogs. %s", picture: "A crowd on the bank"},
+	{text: "I was told there would be snacks, but this is better. %s"},
+	{text: "Woke the entire colony for this and regret nothing. %s #NightShift"},
+	{text: "لم أرَ شيئًا أجمل من هذا في حياتي! %s"},
+	{text: "すごい！みんな早く外に出て！ %s"},
+	{text: "¡Salgan todos, que esto no se ve cada día! %s"},
+}

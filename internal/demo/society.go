@@ -1,0 +1,103 @@
+package demo
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+)
+
+type follow struct {
+	UserID  string `json:"user_id"`
+	Follows string `json:"follows"`
+}
+
+type media struct {
+	URL  string `json:"url"`
+	Type string `json:"type"`
+	Alt  string `json:"alt"`
+}
+
+type tweet struct {
+	UserID     string    `json:"user_id"`
+	Text       string    `json:"text,omitempty"`
+	Media      []media   `json:"media,omitempty"`
+	ExternalID string    `json:"external_id,omitempty"`
+	RetweetOf  string    `json:"retweet_of,omitempty"`
+	CreatedAt  time.Time `json:"created_at,omitzero"`
+}
+
+// A society generates follows and tweets.
+type society struct {
+	random          *rand.Rand
+	firstBurst      time.Time
+	everyday, burst []line // what is left of each shuffled deck
+}
+
+func (s *society) follows() []follow {
+	var follows []follow
+	for _, user := range users {
+		for place, other := range users {
+			chance := 2.5 / float64(place+3)
+			if other != user && (user == Viewer && place <= 12 || s.random.Float64() < chance) {
+				follows = append(follows, follow{user, other})
+			}
+		}
+	}
+	return follows
+}
+
+// author picks a user, the popular ones more often.
+func (s *society) author() string {
+	return users[min(s.random.IntN(len(users)), s.random.IntN(len(users)))]
+}
+
+// deal takes a line off a deck, so that none repeats until all were used.
+func (s *society) deal(deck *[]line, lines []line) line {
+	if len(*deck) == 0 {
+		for _, i := range s.random.Perm(len(lines)) {
+			*deck = append(*deck, lines[i])
+		}
+	}
+	next := (*deck)[0]
+	*deck = (*deck)[1:]
+	return next
+}
+
+// tweet returns something that was said at a time.
+func (s *society) tweet(at time.Time) tweet {
+	var l line
+	if tag, rate := categories[0].burst(at.Sub(s.firstBurst)); rate > 1 && s.random.IntN(4) == 0 {
+		l = s.deal(&s.burst, burstLines)
+		l.text = fmt.Sprintf(l.text, tag)
+	} else {
+		l = s.deal(&s.everyday, everydayLines)
+	}
+	t := tweet{UserID: s.author(), Text: l.text}
+	if l.picture != "" {
+		t.Media = []media{{"https://example.com/picture.jpg", "image", l.picture}}
+	}
+	return t
+}
+
+// past returns the tweets and retweets of the hour before now, oldest first.
+func (s *society) past(now time.Time) []tweet {
+	const count, apart = 60, time.Minute
+	var tweets []tweet
+	for i := range count {
+		at := now.Add(-time.Duration(count-i) * apart).UTC()
+		t := s.tweet(at)
+		t.CreatedAt, t.ExternalID = at, fmt.Sprintf("demo-%d-%d", now.UnixMilli(), i)
+		tweets = append(tweets, t)
+		if i%4 != 0 {
+			continue
+		}
+		for n, fan := range s.random.Perm(len(users))[:1+s.random.IntN(4)] {
+			if users[fan] != t.UserID {
+				later := at.Add(time.Duration(s.random.Int64N(int64(now.Sub(at) - apart/2))))
+				id := fmt.Sprintf("%s-%d", t.ExternalID, n)
+				tweets = append(tweets, tweet{UserID: users[fan], RetweetOf: "ext:" + t.ExternalID, ExternalID: id, CreatedAt: later.Add(time.Second)})
+			}
+		}
+	}
+	return tweets
+}
