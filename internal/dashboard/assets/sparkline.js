@@ -6,13 +6,14 @@ const height = 30;
 /**
  * Returns a small line chart from zero up, which stretches to fit its box.
  * @param {number[]} values
+ * @param {number} reach How much of the box's height the highest value takes.
  */
-export function sparkline(values) {
+export function sparkline(values, reach = 1) {
   const series = values.length === 1 ? [values[0], values[0]] : values;
   const peak = Math.max(...series) || 1;
   const points = series.map((value, i) => {
     const x = (i / (series.length - 1)) * width;
-    return `${x.toFixed(2)} ${(height - (value / peak) * height).toFixed(2)}`;
+    return `${x.toFixed(2)} ${(height - (value / peak) * reach * height).toFixed(2)}`;
   });
   const line = points.length > 0 && `M${points.join('L')}`;
   return svg(

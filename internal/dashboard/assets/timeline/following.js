@@ -3,6 +3,7 @@ import { chip } from '../chip.js';
 import { el, fill, form, setText } from '../dom.js';
 import { attempt, explain } from '../notices.js';
 import { href } from '../route.js';
+import { fold } from './fold.js';
 
 /** @import { UserPage } from '../types.js' */
 
@@ -69,10 +70,9 @@ export function followingPanel(viewer, author, signal, changed) {
   }
 
   load(null);
-  const node = el(
-    'section',
-    { class: 'card panel following' },
-    el('h2', {}, 'Following'),
+  const node = fold(
+    'following',
+    [el('h2', {}, 'Following')],
     note,
     list,
     more,

@@ -32,7 +32,7 @@ export function timelinePage(signal, params) {
 
   /** @type {(id: string, title: string, of: string) => HTMLElement} */
   const tab = (id, title, of) => el('a', { id, href: href('timeline', { user: viewer, of }), 'aria-current': !q && author === of && 'page' }, title);
-  const query = el('input', { id: 'search', type: 'search', dir: 'auto', value: q, placeholder: 'Search all tweets', 'aria-label': 'Search all tweets' });
+  const query = el('input', { id: 'search', type: 'search', dir: 'auto', value: q, placeholder: 'Search', 'aria-label': 'Search all tweets' });
   const toolbar = el(
     'div',
     { class: 'toolbar' },

@@ -3,6 +3,7 @@ import { el, form, setText } from '../dom.js';
 import { compact } from '../format.js';
 import { href } from '../route.js';
 import { avatar } from './avatar.js';
+import { fold } from './fold.js';
 
 /** @import { Profile } from '../types.js' */
 
@@ -28,10 +29,9 @@ export function profilePanel(viewer, signal) {
   }
   load();
 
-  const node = el(
-    'section',
-    { class: 'card panel profile' },
-    el('header', {}, avatar(viewer), el('div', {}, el('p', { class: 'label' }, 'Viewing as'), el('h2', { id: 'viewer' }, el('bdi', {}, viewer)))),
+  const node = fold(
+    'profile',
+    [avatar(viewer), el('div', {}, el('p', { class: 'label' }, 'Viewing as'), el('h2', { id: 'viewer' }, el('bdi', {}, viewer)))],
     el(
       'dl',
       { class: 'figures' },

@@ -39,7 +39,7 @@ export function controls(view, choose) {
   const node = el(
     'div',
     { class: 'controls' },
-    el('div', {}, el('label', { class: 'label', for: 'category' }, 'Category'), category),
+    el('div', { class: 'chevron' }, el('label', { class: 'label', for: 'category' }, 'Category'), category),
     segments('window', 'Window', Object.keys(windows)),
     segments('by', 'Ranking', Object.keys(rankings), (by) => rankings[by].label),
     segments('k', 'Top', sizes),

@@ -85,8 +85,8 @@ function trendRow(select) {
       button.ariaPressed = String(selected);
       node.classList.toggle('selected', selected);
       bar.classList.toggle('exact', gap === 0);
-      bar.style.setProperty('--sure', String(item.approx_count / scale));
-      bar.style.setProperty('--unsure', String(gap / scale));
+      bar.style.setProperty('--sure-share', String(item.approx_count / scale));
+      bar.style.setProperty('--unsure-share', String(gap / scale));
       if (history !== drawn) fill(spark, history && sparkline(settled(history)));
       drawn = history;
     },

@@ -14,9 +14,9 @@ export const windows = {
 
 /** @type {Record<string, {label: string, meaning: string}>} */
 export const rankings = {
-  count: { label: 'Count', meaning: 'Counted most often' },
-  decay: { label: 'Decay', meaning: 'Counted most often, recent minutes weighing more,' },
-  rising: { label: 'Rising', meaning: 'Drawing far more people than usual' },
+  count: { label: 'Count', meaning: 'Counted most often in' },
+  decay: { label: 'Decay', meaning: 'Weighted toward the newest minutes of' },
+  rising: { label: 'Rising', meaning: 'Far busier than usual in' },
 };
 
 export const sizes = ['10', '25', '50'];

@@ -12,7 +12,7 @@ import { rankings, windows } from './view.js';
 
 /** @param {View} view */
 export function subtitle(view) {
-  return `${rankings[view.by].meaning} in the last ${windows[view.window].name}.`;
+  return `${rankings[view.by].meaning} the last ${windows[view.window].name}.`;
 }
 
 /**
