@@ -26,8 +26,6 @@ func (s Settings) Check() error {
 			"Listen on 127.0.0.1, or set TRENDLINE_API_KEYS (make one with: openssl rand -hex 32)", s.Addr)
 	case (s.TLSCert == "") != (s.TLSKey == ""):
 		return errors.New("TRENDLINE_TLS_CERT and TRENDLINE_TLS_KEY go together")
-	case (len(s.KafkaBrokers) == 0) != (s.KafkaTopic == ""):
-		return errors.New("TRENDLINE_KAFKA_BROKERS and TRENDLINE_KAFKA_TOPIC go together")
 	case s.Role != "all" && s.RedisURL == "":
 		return fmt.Errorf("--role %s needs TRENDLINE_REDIS_URL: instances must share one Redis", s.Role)
 	case !prefixPattern.MatchString(s.RedisPrefix):
@@ -38,7 +36,8 @@ func (s Settings) Check() error {
 		"MAX_CATEGORIES": int64(s.MaxCategories), "RISING_MIN_USERS": int64(s.RisingMinUsers), "MAX_STREAMS": int64(s.MaxStreams),
 		"CELEBRITY_THRESHOLD": int64(s.CelebrityThreshold), "TIMELINE_LENGTH": int64(s.TimelineLength),
 		"MAX_TWEET_LENGTH": int64(s.MaxTweetLength), "MAX_FOLLOWS": int64(s.MaxFollows), "FANOUT_RATE": int64(s.FanoutRate),
-		"EXACT_MEMORY_MB": s.ExactMemoryMB, "EXACT_TIMEOUT": int64(s.ExactTimeout), "EXACT_CONCURRENCY": int64(s.ExactConcurrency),
+		"KAFKA_PARTITIONS": int64(s.KafkaPartitions),
+		"EXACT_MEMORY_MB":  s.ExactMemoryMB, "EXACT_TIMEOUT": int64(s.ExactTimeout), "EXACT_CONCURRENCY": int64(s.ExactConcurrency),
 	} {
 		if value < 1 {
 			return fmt.Errorf("TRENDLINE_%s must be above 0", name)

@@ -71,16 +71,18 @@ type Timelines struct {
 
 // Kafka puts a topic in front of the event log.
 type Kafka struct {
-	KafkaBrokers  []string `env:"TRENDLINE_KAFKA_BROKERS" placeholder:"HOST:PORT" help:"Take events through Kafka."`
-	KafkaTopic    string   `env:"TRENDLINE_KAFKA_TOPIC" placeholder:"NAME" help:"The topic of events."`
-	KafkaGroup    string   `env:"TRENDLINE_KAFKA_GROUP" default:"trendline" help:"The consumer group."`
-	KafkaTLS      bool     `env:"TRENDLINE_KAFKA_TLS" help:"Reach the brokers over TLS."`
-	KafkaCA       string   `env:"TRENDLINE_KAFKA_CA" placeholder:"FILE" help:"PEM authorities to trust instead of the system's."`
-	KafkaCert     string   `env:"TRENDLINE_KAFKA_CERT" placeholder:"FILE" help:"A PEM client certificate."`
-	KafkaKey      string   `env:"TRENDLINE_KAFKA_KEY" placeholder:"FILE" help:"The client certificate's PEM key."`
-	KafkaSASL     string   `env:"TRENDLINE_KAFKA_SASL" placeholder:"NAME" help:"plain, scram-sha-256 or scram-sha-512."`
-	KafkaUser     string   `env:"TRENDLINE_KAFKA_USER" placeholder:"NAME" help:"The SASL user."`
-	KafkaPassword string   `env:"TRENDLINE_KAFKA_PASSWORD" placeholder:"SECRET" help:"The SASL password."`
+	KafkaBrokers         []string `env:"TRENDLINE_KAFKA_BROKERS" placeholder:"HOST:PORT" help:"Take events through Kafka."`
+	KafkaTopic           string   `env:"TRENDLINE_KAFKA_TOPIC" default:"trendline-events" help:"The topic of events."`
+	KafkaGroup           string   `env:"TRENDLINE_KAFKA_GROUP" default:"trendline" help:"The consumer group."`
+	KafkaDeadLetterTopic string   `env:"TRENDLINE_KAFKA_DEAD_LETTER_TOPIC" placeholder:"NAME" help:"Where bad records are set aside. Without it, the topic's name and .dead."`
+	KafkaPartitions      int      `env:"TRENDLINE_KAFKA_PARTITIONS" default:"16" help:"Partitions of the topic, if it has to be created."`
+	KafkaTLS             bool     `env:"TRENDLINE_KAFKA_TLS" help:"Reach the brokers over TLS."`
+	KafkaCAFile          string   `env:"TRENDLINE_KAFKA_CA_FILE" placeholder:"FILE" help:"PEM authorities to trust instead of the system's."`
+	KafkaCertFile        string   `env:"TRENDLINE_KAFKA_CERT_FILE" placeholder:"FILE" help:"A PEM client certificate."`
+	KafkaKeyFile         string   `env:"TRENDLINE_KAFKA_KEY_FILE" placeholder:"FILE" help:"The client certificate's PEM key."`
+	KafkaSASL            string   `env:"TRENDLINE_KAFKA_SASL" placeholder:"NAME" help:"plain, scram-sha-256 or scram-sha-512."`
+	KafkaUsername        string   `env:"TRENDLINE_KAFKA_USERNAME" placeholder:"NAME" help:"The SASL user."`
+	KafkaPassword        string   `env:"TRENDLINE_KAFKA_PASSWORD" placeholder:"SECRET" help:"The SASL password."`
 }
 
 // Client is for the commands that call a server.
