@@ -1,0 +1,235 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/importer/dates"
+	"github.com/trendline/trendline/internal/importer/rowfile"
+)
+
+// Rows that are left out on purpose.
+var (
+	errLater   = errors.New("later than --as-of")
+	errDeleted = errors.New("marked as deleted")
+)
+
+// stop is a row's error that puts the whole file in doubt.
+type stop struct{ error }
+
+func (s stop) Unwrap() error { return s.error }
+
+var clockOnly = regexp.MustCompile(`^\s*\d{1,2}:\d\d(?:[:.,\d]*)\s*(?:[A-Za-z.]*|[+-][\d:]+)\s*$`)
+
+// converter turns the rows of one file into lines of the bulk protocol.
+type converter struct {
+	*schema
+	opts    *Options
+	dates   dates.Parser
+	shift   time.Duration // added to every time
+	repeats *repeats      // nil when the lines will not be sent
+
+	// What the rows so far have shown.
+	first      string // describes the first binding
+	userColumn string
+	timed      bool
+
+	// The shape of the latest row.
+	columns []rowfile.Column
+	binding
+	bindErr error
+
+	// The row in hand. The first error wins.
+	values  []rowfile.Value
+	line    []byte
+	err     error
+	retweet bool
+	undated bool
+}
+
+// convert returns a row's line, valid until the next call, or why it has none.
+func (c *converter) convert(row *rowfile.Row) ([]byte, error) {
+	c.retweet, c.undated = false, false
+	if row.Err != nil {
+		return nil, row.Err
+	}
+	if len(row.Columns) == 0 || len(row.Columns) != len(c.columns) || &row.Columns[0] != &c.columns[0] {
+		c.bindErr = c.rebind(row)
+	}
+	if c.bindErr != nil {
+		return nil, c.bindErr
+	}
+	c.values, c.line, c.err = row.Values, append(c.line[:0], '{'), nil
+	if c.at[roleDeleted] >= 0 {
+		deleted, err := isSet(c.value(roleDeleted))
+		if c.fail(roleDeleted, err); deleted {
+			return nil, errDeleted
+		}
+	}
+	switch c.kind {
+	case "tweets":
+		c.tweet()
+	case "events":
+		c.event()
+	default:
+		c.text("user_id", c.id(roleUser, true))
+		c.text(c.kind, c.id(roleTarget, true))
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	c.line[len(c.line)-1] = '}'
+	return c.line, nil
+}
+
+// rebind matches a new shape of row. A table has one; in JSON each object may have its own.
+func (c *converter) rebind(row *rowfile.Row) (err error) {
+	c.columns = row.Columns
+	if c.binding, err = c.bind(c.columns); err != nil {
+		return stop{err}
+	}
+	if err := c.complete(c.binding, c.columns); err != nil {
+		return err
+	}
+	if at := c.at[roleUser]; at >= 0 {
+		// Taking a name where the id is missing would split one person in two.
+		name := c.columns[at].Name
+		if c.userColumn == "" {
+			c.userColumn = name
+		} else if !sameName(name, c.userColumn) {
+			return fmt.Errorf("user_id: this row has %q where others have %q", name, c.userColumn)
+		}
+	}
+	c.timed = c.timed || c.at[roleTime] >= 0
+	if c.first != "" {
+		return nil
+	}
+	c.first = c.describe(c.binding, c.columns)
+	return c.overlookedTime(row)
+}
+
+// overlookedTime keeps history from being stored as new because its column has an unusual name.
+func (c *converter) overlookedTime(row *rowfile.Row) error {
+	name := c.name(roleTime)
+	if column, isMapped := c.mapped[roleTime]; name == "" || c.timed || (isMapped && column == "") || c.at[roleKeptID] >= 0 {
+		return nil
+	}
+	for i, column := range c.columns {
+		text := row.Values[i].Text
+		t, err := new(dates.Parser).Parse(text)
+		_, unordered := errors.AsType[*dates.OrderError](err)
+		// Ids and counts look like times too, in most units.
+		_, notNumber := strconv.ParseFloat(text, 64)
+		recent := len(text) >= 10 && len(text) <= 14 && t.Year() >= 2006 && !t.After(c.opts.Now())
+		if c.unused(i) && (unordered || (err == nil && (notNumber != nil || recent))) {
+			return stop{fmt.Errorf("no column is named like %s, but %q holds %q; give --map %s=%s, or --map %s= to store every row as of now",
+				name, column.Name, text, name, column.Name, name)}
+		}
+	}
+	return nil
+}
+
+func (c *converter) event() {
+	c.time("timestamp", c.when(false))
+	id, err := item(c.value(roleItem))
+	c.fail(roleItem, err)
+	c.text("item_id", c.needed(roleItem, id))
+	if c.opts.Type != "" {
+		c.text("type", c.opts.Type)
+	} else {
+		c.text("type", c.needed(roleType, optional(c.value(roleType))))
+	}
+	c.text("user_id", c.id(roleUser, false))
+	if text := plain(c.value(roleCount)); text != "" {
+		n, err := wholeNumber(text)
+		c.fail(roleCount, err)
+		c.raw("count", strconv.AppendInt(nil, n, 10))
+	}
+}
+
+func (c *converter) value(r role) rowfile.Value {
+	if c.at[r] < 0 {
+		return rowfile.Value{}
+	}
+	return c.values[c.at[r]]
+}
+
+func (c *converter) fail(r role, err error) {
+	if err != nil && c.err == nil {
+		c.err = fault.At(err, "%s", c.name(r))
+	}
+}
+
+func (c *converter) needed(r role, text string) string {
+	if text == "" {
+		c.fail(r, errors.New("is empty"))
+	}
+	return text
+}
+
+func (c *converter) id(r role, required bool) string {
+	id, err := identifier(c.value(r))
+	if c.fail(r, err); required {
+		c.needed(r, id)
+	}
+	return id
+}
+
+// when returns the row's time as the file has it, or zero.
+func (c *converter) when(required bool) time.Time {
+	text := optional(c.value(roleTime))
+	if c.date != c.clock && c.date >= 0 && c.clock >= 0 {
+		if date, clock := optional(c.values[c.date]), c.values[c.clock].Text; clockOnly.MatchString(clock) {
+			text = date + " " + clock
+		} else if text == "" {
+			text = date
+		}
+	}
+	if text == "" {
+		if c.undated = true; required && c.timed {
+			c.needed(roleTime, text)
+		}
+		return time.Time{}
+	}
+	t, err := c.dates.Parse(text)
+	if c.fail(roleTime, err); c.err == nil && !c.opts.AsOf.IsZero() && t.After(c.opts.AsOf) {
+		c.err = errLater
+	}
+	return t
+}
+
+func (c *converter) time(name string, t time.Time) {
+	if !t.IsZero() {
+		c.key(name)
+		c.line = append(t.Add(c.shift).AppendFormat(append(c.line, '"'), time.RFC3339Nano), '"', ',')
+	}
+}
+
+func (c *converter) text(name, text string) {
+	if text == "" {
+		return
+	}
+	if !utf8.ValidString(text) && c.err == nil {
+		c.err = fmt.Errorf("%s: is not valid UTF-8", name)
+	}
+	c.key(name)
+	c.line = append(gjson.AppendJSONString(c.line, text), ',')
+}
+
+func (c *converter) raw(name string, value []byte) {
+	if len(value) > 0 {
+		c.key(name)
+		c.line = append(append(c.line, value...), ',')
+	}
+}
+
+func (c *converter) key(name string) {
+	c.line = append(append(append(c.line, '"'), name...), '"', ':')
+}

@@ -1,0 +1,153 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trendline/trendline/internal/client"
+	"github.com/trendline/trendline/internal/importer/dates"
+	"github.com/trendline/trendline/internal/importer/rowfile"
+)
+
+// job is one call of Run.
+type job struct {
+	Options
+	schema *schema
+	shift  time.Duration
+	sender *sender
+	noted  string // the latest description of columns
+}
+
+// Run imports the files. Bad rows are counted in the summary, and are not an
+// error. After an error, the summary tells what had been done.
+func Run(ctx context.Context, server *client.Client, opts Options) (Summary, error) {
+	if err := opts.check(); err != nil {
+		return Summary{}, err
+	}
+	schema, err := newSchema(opts)
+	if err != nil {
+		return Summary{}, err
+	}
+	j := &job{Options: opts, schema: schema, sender: newSender(server, &opts)}
+	var inputs []*input
+	for _, name := range opts.Files {
+		in, err := newInput(name, &opts)
+		if err != nil {
+			return Summary{}, err
+		}
+		inputs = append(inputs, in)
+	}
+	if err := j.sender.probe(ctx); err != nil {
+		return Summary{}, err
+	}
+	var total int64
+	for _, in := range inputs {
+		if in.pipe {
+			continue
+		}
+		if err := j.survey(ctx, in); err != nil {
+			return Summary{}, fmt.Errorf("%s: %w", in.name, err)
+		}
+		total += in.rows
+	}
+	if slices.ContainsFunc(inputs, func(in *input) bool { return in.pipe }) {
+		total = -1
+	}
+	if !opts.AsOf.IsZero() {
+		j.shift = opts.Now().Sub(opts.AsOf).Truncate(time.Millisecond)
+	}
+	return j.sender.run(ctx, total, func(ctx context.Context) error {
+		for _, retweets := range []bool{false, true} {
+			for _, in := range inputs {
+				if retweets && !in.retweets {
+					continue
+				}
+				if err := j.send(ctx, in, retweets); err != nil {
+					return fmt.Errorf("%s: %w", in.name, err)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// send passes over one input. The retweets of a file have a pass of their own.
+func (j *job) send(ctx context.Context, in *input, retweets bool) error {
+	c := j.newConverter(in)
+	c.repeats = new(repeats)
+	defer c.repeats.close()
+	j.sender.begin(in)
+	var rows int64
+	err := j.eachRow(ctx, in, func(row *rowfile.Row) error {
+		line, err := c.convert(row)
+		if stops(err) || (in.pipe && rows == 0 && row.Err == nil && c.bindErr != nil) {
+			return fmt.Errorf("%s: %w", row.Place, err)
+		}
+		if rows++; in.pipe && rows == 1 && row.Err == nil {
+			if err := j.schema.Fits(row.Columns); err != nil {
+				return err
+			}
+		}
+		if c.first != j.noted && c.first != "" && !j.Lines && !retweets {
+			j.noted = c.first
+			j.note(in, c.first)
+		}
+		if !in.pipe && c.retweet != retweets {
+			return nil
+		}
+		if err == nil && rows == in.rows && c.at[roleCount] >= 0 && isTotal(row) {
+			err = errors.New("this looks like a row of totals; remove it, or move it up if it is an item")
+		}
+		return j.sender.add(row.Place, line, err)
+	})
+	if c.dates.Repeated > 0 && !retweets {
+		j.note(in, fmt.Sprintf("%d times are in an hour that %s has twice; taking the first", c.dates.Repeated, j.Zone))
+	}
+	// What a pipe gave before an interruption cannot be read again.
+	if err == nil || (in.pipe && ctx.Err() != nil) {
+		err = errors.Join(err, j.sender.flush())
+	}
+	return err
+}
+
+func isTotal(row *rowfile.Row) bool {
+	first := row.Values[0]
+	return !first.Exact && slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(strings.Trim(first.Text, " :")))
+}
+
+func (j *job) newConverter(in *input) *converter {
+	return &converter{schema: j.schema, opts: &j.Options, shift: j.shift, dates: dates.Parser{Zone: j.Zone, Order: in.order}}
+}
+
+func (j *job) eachRow(ctx context.Context, in *input, visit func(*rowfile.Row) error) error {
+	return in.read(ctx, j.sender.flush, func(r io.Reader) error {
+		content, err := rowfile.Unpack(r)
+		if err != nil {
+			return err
+		}
+		text, err := rowfile.Decode(content, in.encoding)
+		if err != nil {
+			return err
+		}
+		format := rowfile.Options{Columns: j.Columns, Delimiter: j.Delimiter}
+		if j.Lines {
+			format.Lines = "item_id"
+		}
+		rows, err := rowfile.NewReader(text, j.schema, format)
+		for row := new(rowfile.Row); err == nil; {
+			if err = rows.Next(row); errors.Is(err, io.EOF) {
+				return nil
+			} else if err == nil {
+				err = visit(row)
+			}
+		}
+		return err
+	})
+}
+
+func (j *job) note(in *input, text string) { j.sender.note(in.name + ": " + text) }

@@ -1,0 +1,63 @@
+package importer
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+const (
+	slotSize     = 16 + 4 // a digest and its count
+	bucketSize   = 12 * slotSize
+	firstBuckets = 1 << 12
+)
+
+// repeats counts how often each digest has been seen. It is a hash table in a
+// sparse temporary file, so that memory does not grow with the rows. A digest
+// whose bucket is full goes to the next level, which is four times as large.
+type repeats struct {
+	file *os.File
+}
+
+// next returns how many times digest came before.
+func (r *repeats) next(digest [16]byte) (uint32, error) {
+	turn, err := r.count(digest)
+	if err != nil {
+		return 0, fmt.Errorf("rows without ids need a temporary file (see TMPDIR): %w", err)
+	}
+	return turn, nil
+}
+
+func (r *repeats) count(digest [16]byte) (_ uint32, err error) {
+	if r.file == nil {
+		if r.file, err = os.CreateTemp("", "trendline-import-"); err != nil {
+			return 0, err
+		}
+		// Without a name, it is gone however the process ends.
+		if err := os.Remove(r.file.Name()); err != nil {
+			return 0, err
+		}
+	}
+	for level, buckets := uint64(0), uint64(firstBuckets); ; level, buckets = level+buckets, buckets*4 {
+		var bucket [bucketSize]byte
+		start := int64(level+binary.LittleEndian.Uint64(digest[:])%buckets) * bucketSize
+		if _, err := r.file.ReadAt(bucket[:], start); err != nil && !errors.Is(err, io.EOF) {
+			return 0, err
+		}
+		for at := 0; at < bucketSize; at += slotSize {
+			slot := bucket[at : at+slotSize]
+			if turn := binary.LittleEndian.Uint32(slot[16:]); turn == 0 || [16]byte(slot) == digest {
+				_, err := r.file.WriteAt(binary.LittleEndian.AppendUint32(digest[:], turn+1), start+int64(at))
+				return turn, err
+			}
+		}
+	}
+}
+
+func (r *repeats) close() {
+	if r.file != nil {
+		_ = r.file.Close() // nothing in it is needed again
+	}
+}

@@ -1,0 +1,165 @@
+package rowfile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// MaxRow is the size of the largest row, in bytes.
+const MaxRow = 1 << 20
+
+var errTooLong = errors.New("the row is over 1 MiB")
+
+// Reader returns a file's rows in order.
+type Reader interface {
+	// Next fills row, reusing its memory. Its error is io.EOF at the end, and
+	// otherwise means that the rest of the file is out of reach.
+	Next(row *Row) error
+}
+
+// Row is one row of a file.
+type Row struct {
+	Place
+	// Columns names Values. Rows of the same shape share the slice.
+	Columns []Column
+	Values  []Value
+	Err     error // why the row cannot be read
+}
+
+// Place is where a row starts.
+type Place struct {
+	Line    int
+	Element int // from 1 within a JSON array, which may be all on one line; else 0
+}
+
+func (p Place) String() string {
+	if p.Element > 0 {
+		return fmt.Sprintf("line %d (element %d)", p.Line, p.Element)
+	}
+	return fmt.Sprintf("line %d", p.Line)
+}
+
+// Column is a table's column or a JSON member. Members of members have dotted names.
+type Column struct {
+	Name   string
+	Nested bool // a JSON object or array
+}
+
+// Value is the content of a cell or member.
+type Value struct {
+	Text string // empty for null; JSON text for a nested value
+	// Exact marks JSON strings, whose spaces are meant and whose NULL is a word.
+	Exact bool
+}
+
+// Schema tells a header from the lines around it.
+type Schema interface {
+	// Knows reports whether a column of this name would be used.
+	Knows(name string) bool
+	// Fits explains why rows with these columns cannot be used, if so.
+	Fits(columns []Column) error
+}
+
+// Options are what a user can say about a file.
+type Options struct {
+	Lines     string   // when set, each line is the one value of a column of this name
+	Columns   []string // the names of the columns of a table without a header
+	Delimiter byte     // 0 to find it
+}
+
+// NewReader reads UTF-8 text from r.
+func NewReader(r io.Reader, schema Schema, opts Options) (Reader, error) {
+	in, crlf := withLineFeeds(bufio.NewReaderSize(stickyReader(r), 1<<16))
+	src := &lineReader{in: in}
+	if opts.Lines != "" {
+		return &listReader{src: src, columns: []Column{{Name: opts.Lines}}}, nil
+	}
+	if startsJSON(src) {
+		return &jsonReader{framer: framer{in: in, line: src.number + 1}, schema: schema}, nil
+	}
+	return newTable(&splitter{src: src, crlf: crlf}, schema, opts)
+}
+
+// startsJSON skips blank lines, comments and a code fence, and judges by what follows.
+func startsJSON(src *lineReader) bool {
+	for {
+		first, at := peekPast(src.in, 0, " \t\r")
+		if first == '/' || first == '`' {
+			if two, _ := src.in.Peek(at + 2); len(two) == at+2 && two[at+1] == first {
+				first = '\n'
+			}
+		}
+		switch first {
+		case '\n':
+			if _, err := src.read(); err != nil {
+				return false
+			}
+		case '[':
+			// SQL Server writes headers as [name].
+			next, _ := peekPast(src.in, at+1, " \t\r\n")
+			return strings.IndexByte("{[]\"/0123456789\x00", next) >= 0
+		default:
+			return first == '{'
+		}
+	}
+}
+
+// peekPast returns the first byte from offset at that is not in skip, or 0.
+func peekPast(in *bufio.Reader, at int, skip string) (byte, int) {
+	for ; ; at++ {
+		head, err := in.Peek(at + 1)
+		if err != nil {
+			return 0, at
+		}
+		if strings.IndexByte(skip, head[at]) < 0 {
+			return head[at], at
+		}
+	}
+}
+
+// withLineFeeds judges a file by its first line end: a lone CR, as old Macs
+// write, is turned into LF throughout.
+func withLineFeeds(in *bufio.Reader) (_ *bufio.Reader, crlf bool) {
+	for n := 1; ; n++ {
+		head, err := in.Peek(n)
+		if err != nil || head[n-1] == '\n' {
+			return in, false
+		}
+		if head[n-1] == '\r' {
+			break
+		}
+	}
+	head, _ := in.Peek(in.Buffered())
+	if next, _ := peekPast(in, bytes.IndexByte(head, '\r'), "\r"); next == '\n' {
+		return in, true
+	}
+	return bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+		n, err := in.Read(p)
+		for i, c := range p[:n] {
+			if c == '\r' {
+				p[i] = '\n'
+			}
+		}
+		return n, err
+	}), 1<<16), false
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// stickyReader repeats r's first error, which a bufio.Reader would hand to one
+// Peek and then forget.
+func stickyReader(r io.Reader) io.Reader {
+	var err error
+	return readerFunc(func(p []byte) (n int, _ error) {
+		if err == nil {
+			n, err = r.Read(p)
+		}
+		return n, err
+	})
+}
