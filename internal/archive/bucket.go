@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"strings"
 	"time"
 
 	"github.com/minio/minio-go/v7"
@@ -31,6 +32,9 @@ func openBucket(u *url.URL) (store, error) {
 		if name != "endpoint" && name != "region" {
 			return nil, fmt.Errorf("the archive URL has the unknown parameter %q; it takes endpoint and region", name)
 		}
+	}
+	if strings.Contains(u.Path, "@") { // The rest of a secret that has a slash in it.
+		return nil, errors.New("the archive URL has an @ in its path; percent-encode the keys, with / as %2F")
 	}
 	if u.Host == "" || u.Host != u.Hostname() {
 		return nil, errors.New("the archive URL must name a bucket, as in s3://bucket/prefix?endpoint=http://host:9000")

@@ -38,11 +38,10 @@ func listFiles(ctx context.Context, q sqldb.Querier, rest string, args ...any) (
 	return files, err
 }
 
-// change runs fn as the manifest's only writer, and tells other workers that
-// this one is at work.
+// change runs fn as the manifest's only writer.
 func (a *Archive) change(ctx context.Context, fn func(*sql.Tx) error) error {
 	return a.db.Tx(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `UPDATE tl_archive SET busy_until = $1`, a.inMillis(a.opts.Interval)); err != nil {
+		if _, err := tx.ExecContext(ctx, `UPDATE tl_archive SET marker = marker`); err != nil {
 			return err
 		}
 		return fn(tx)

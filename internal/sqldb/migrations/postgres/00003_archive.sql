@@ -3,10 +3,15 @@
 -- One row, which every change of the manifest updates first, as a lock.
 CREATE TABLE tl_archive (
     marker         TEXT   NOT NULL, -- a file that only the archive's true home has
-    busy_until     BIGINT NOT NULL, -- other workers start no pass before this time
     expired_before BIGINT NOT NULL  -- retention has dropped counts before this minute
 );
-INSERT INTO tl_archive (marker, busy_until, expired_before) VALUES ('', 0, -9223372036854775807);
+INSERT INTO tl_archive (marker, expired_before) VALUES ('', -9223372036854775807);
+
+-- Lets instances take turns at a job. Nothing but effort depends on it.
+CREATE TABLE tl_archive_turns (
+    job        TEXT   PRIMARY KEY,
+    busy_until BIGINT NOT NULL
+);
 
 -- The manifest. These files and tl_log together hold every event once.
 CREATE TABLE tl_archive_files (
