@@ -17,3 +17,9 @@ func TestString(t *testing.T) {
 		}
 	}
 }
+
+func TestJSON(t *testing.T) {
+	if got, want := JSON("{\"item\":\"é\u009b\u202e\\n\"}"), `{"item":"é\u009b\u202e\n"}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

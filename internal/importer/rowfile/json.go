@@ -17,6 +17,9 @@ import (
 // maxNesting is how many objects deep members become columns.
 const maxNesting = 3
 
+// brokenExport starts the line that ends a failed export.
+const brokenExport = "INCOMPLETE EXPORT"
+
 // jsonReader reads objects: one after another, in arrays, or in arrays inside
 // wrappers such as {"data": […]}, which is how APIs page.
 type jsonReader struct {
@@ -121,7 +124,7 @@ func (r *jsonReader) other(row *Row) (found bool, err error) {
 		return true, r.skipElement()
 	}
 	text, err := r.skipLine()
-	if strings.HasPrefix(text, "INCOMPLETE EXPORT") {
+	if strings.HasPrefix(text, brokenExport) {
 		return false, fmt.Errorf("line %d: the export that wrote this file broke off here; export again", row.Line)
 	}
 	return !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "```"), err

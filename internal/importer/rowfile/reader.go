@@ -103,7 +103,7 @@ func startsJSON(src *lineReader) bool {
 			next, _ := peekPast(src.in, at+1, " \t\r\n")
 			return strings.IndexByte("{[]\"/0123456789\x00", next) >= 0
 		default:
-			return first == '{'
+			return first == '{' || startsWith(src.in, brokenExport)
 		}
 	}
 }

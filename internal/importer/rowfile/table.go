@@ -1,6 +1,7 @@
 package rowfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -63,7 +64,7 @@ func newTable(s *splitter, schema Schema, opts Options) (Reader, error) {
 			return t, nil
 		}
 	}
-	return nil, errors.Join(schema.Fits(widest), errors.New("if the file has no header, name its columns with --columns"))
+	return nil, fmt.Errorf("%w; if the file has no header, name its columns with --columns", cmp.Or(schema.Fits(widest), errors.New("no header was found")))
 }
 
 // bestSplit picks the delimiter that finds the most known names in the next line, and then the most cells.
