@@ -1,0 +1,126 @@
+# Two instances behind a proxy, on Redis and PostgreSQL. No secret is built in:
+#
+#   printf 'TRENDLINE_API_KEYS=%s\nPOSTGRES_PASSWORD=%s\n' $(openssl rand -hex 32) $(openssl rand -hex 16) > .env
+#   docker compose up --build --wait
+#
+# The scale profile adds Kafka, S3 and Spark; see docs/scaling.md.
+name: trendline
+
+x-instance: &instance
+  build: .
+  restart: unless-stopped
+  stop_grace_period: 30s
+  environment:
+    TRENDLINE_API_KEYS: ${TRENDLINE_API_KEYS:?put a server key in .env, from openssl rand -hex 32}
+    TRENDLINE_JWT_SECRET: ${TRENDLINE_JWT_SECRET:-}
+    TRENDLINE_CORS_ORIGINS: ${TRENDLINE_CORS_ORIGINS:-}
+    TRENDLINE_TRUSTED_PROXIES: 172.28.90.2
+    TRENDLINE_REDIS_URL: redis://redis:6379
+    TRENDLINE_DATABASE_URL: postgres://trendline@postgres/trendline?sslmode=disable
+    PGPASSWORD: ${POSTGRES_PASSWORD:?put a password in .env, from openssl rand -hex 16}
+    TRENDLINE_ARCHIVE_URL: ${TRENDLINE_ARCHIVE_URL:-file:///archive}
+    TRENDLINE_KAFKA_BROKERS: ${TRENDLINE_KAFKA_BROKERS:-}
+    AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+    AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+  volumes: [archive:/archive]
+  healthcheck:
+    test: [CMD, curl, -fsS, "http://127.0.0.1:8080/readyz"]
+    interval: 5s
+    start_period: 30s
+  depends_on:
+    redis: {condition: service_healthy}
+    postgres: {condition: service_healthy}
+
+services:
+  trendline-1: *instance
+  trendline-2: *instance
+
+  proxy:
+    image: nginx:1.28-alpine
+    restart: unless-stopped
+    ports: ["127.0.0.1:8080:8080"]
+    volumes: [./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro]
+    networks:
+      default: {ipv4_address: 172.28.90.2}
+    healthcheck:
+      test: [CMD, wget, -qO-, "http://127.0.0.1:8080/readyz"]
+      interval: 5s
+    depends_on:
+      trendline-1: {condition: service_healthy, restart: true}
+      trendline-2: {condition: service_healthy, restart: true}
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    volumes: [redis:/data]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: trendline
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a password in .env, from openssl rand -hex 16}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, trendline]
+      interval: 5s
+
+  kafka:
+    profiles: [scale]
+    image: apache/kafka:4.0.0
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: PLAINTEXT://:9092,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: PLAINTEXT://kafka:9092
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@kafka:9093
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+    volumes: [kafka:/var/lib/kafka/data]
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:9092", --list]
+      interval: 10s
+
+  s3:
+    profiles: [scale]
+    image: chrislusf/seaweedfs:4.18
+    command: [server, -dir=/data, -s3, -ip.bind=0.0.0.0, -master.telemetry=false]
+    environment:
+      AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+      AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+    volumes: [s3:/data]
+    healthcheck:
+      test: [CMD, wget, -qO-, "http://127.0.0.1:8333/healthz"]
+      interval: 10s
+
+  spark:
+    profiles: [scale]
+    image: &spark apache/spark:4.1.2
+    command: [/opt/spark/bin/spark-class, org.apache.spark.deploy.master.Master, --host, spark]
+    healthcheck:
+      test: [CMD, bash, -c, "</dev/tcp/spark/7077"]
+      interval: 10s
+
+  spark-worker:
+    profiles: [scale]
+    image: *spark
+    command: [/opt/spark/bin/spark-class, org.apache.spark.deploy.worker.Worker, "spark://spark:7077"]
+    volumes: [archive:/archive:ro]
+    depends_on:
+      spark: {condition: service_healthy}
+
+networks:
+  default:
+    ipam:
+      config: [{subnet: 172.28.90.0/24, ip_range: 172.28.90.128/25}]
+
+volumes:
+  archive:
+  kafka:
+  postgres:
+  redis:
+  s3:
