@@ -56,7 +56,7 @@ fetch() {
 	curl | kcat | shellcheck) with_apt "$1" || with_brew "$1" || with_conda "$1" "$1" ;;
 	luacheck) with_apt lua-check || with_brew luacheck ;;
 	npx) with_apt npm || with_brew node || with_conda node nodejs ;;
-	golangci-lint) with_conda lint golangci-lint=(devel) || GOBIN=$PWD/.tools/lint/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 ;;
+	golangci-lint) with_conda lint golangci-lint=2.12.2 || GOBIN=$PWD/.tools/lint/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 ;;
 	compose) with_conda compose docker-compose ;;
 	redis8) with_conda redis8 redis-server=8 ;;
 	valkey) with_conda valkey valkey-server=9 ;;
