@@ -22,15 +22,20 @@ type Settings struct {
 
 	Access    `embed:"" group:"Access"`
 	Trends    `embed:"" group:"Trends"`
+	Exact     `embed:"" group:"Trends"`
 	Timelines `embed:"" group:"Timelines"`
 	Kafka     `embed:"" group:"Kafka"`
 }
 
-// Storage says where the truth is kept, and what an exact count of it may use.
+// Storage says where the truth is kept.
 type Storage struct {
-	DataDir          string        `env:"TRENDLINE_DATA_DIR" default:"./data" help:"Holds the embedded store, the archive and a private Redis."`
-	DatabaseURL      string        `env:"TRENDLINE_DATABASE_URL" placeholder:"URL" help:"postgres://… Without it, SQLite in the data folder."`
-	ArchiveURL       string        `env:"TRENDLINE_ARCHIVE_URL" placeholder:"URL" help:"file://… or s3://… Without it, a folder in the data folder."`
+	DataDir     string `env:"TRENDLINE_DATA_DIR" default:"./data" help:"Holds the embedded store, the archive and a private Redis."`
+	DatabaseURL string `env:"TRENDLINE_DATABASE_URL" placeholder:"URL" help:"postgres://… Without it, SQLite in the data folder."`
+	ArchiveURL  string `env:"TRENDLINE_ARCHIVE_URL" placeholder:"URL" help:"file://… or s3://… Without it, a folder in the data folder."`
+}
+
+// Exact bounds what exact=true may use.
+type Exact struct {
 	ExactMemoryMB    int64         `env:"TRENDLINE_EXACT_MEMORY_MB" default:"256" help:"Memory for one exact count, in MiB; the rest spills to disk."`
 	ExactTimeout     time.Duration `env:"TRENDLINE_EXACT_TIMEOUT" default:"1m" help:"Time for one exact count."`
 	ExactConcurrency int           `env:"TRENDLINE_EXACT_CONCURRENCY" default:"2" help:"Exact counts that run at once."`
