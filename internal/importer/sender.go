@@ -98,10 +98,10 @@ func (s *sender) begin(in *input) { s.filling = &batch{input: in} }
 // add takes a row's line, or the reason that it has none.
 func (s *sender) add(place rowfile.Place, line []byte, reason error) error {
 	b := s.filling
-	b.body = append(append(b.body, line...), '\n')
 	b.places = append(b.places, place)
 	switch {
 	case reason == nil:
+		b.body = append(b.body, line...)
 	case errors.Is(reason, errLater):
 		b.later++
 	case errors.Is(reason, errDeleted):
@@ -109,7 +109,7 @@ func (s *sender) add(place rowfile.Place, line []byte, reason error) error {
 	default:
 		b.errors = append(b.errors, client.LineError{Line: len(b.places), Detail: reason.Error()})
 	}
-	if len(b.places) < batchRows[s.opts.Kind] && len(b.body) < maxBatchBytes {
+	if b.body = append(b.body, '\n'); len(b.places) < batchRows[s.opts.Kind] && len(b.body) < maxBatchBytes {
 		return nil
 	}
 	return s.flush()

@@ -52,7 +52,11 @@ func (p *Parser) parseText(value string) (time.Time, error) {
 		return wall.Add(-time.Duration(seconds) * time.Second), nil
 	}
 	if r.zoneName == "" {
-		return p.local(wall)
+		t, err := p.local(wall)
+		if err != nil && r.clock == 0 { // Where clocks go forward at midnight, that day starts at one.
+			return p.local(wall.Add(time.Hour))
+		}
+		return t, err
 	}
 	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
 		if name, seconds := wall.Add(near).In(p.zone()).Zone(); name == r.zoneName {

@@ -103,7 +103,9 @@ func (r *jsonReader) object(row *Row) (found bool, err error) {
 		r.unread(fr.text[fr.list:])
 		return false, nil
 	}
-	if errors.Is(row.Err, errTooLong) {
+	if next := bytes.Index(fr.text, []byte("\n{")); row.Err != nil && next >= 0 && !r.inArray {
+		r.unread(fr.text[next:]) // A broken line has swallowed others.
+	} else if errors.Is(row.Err, errTooLong) {
 		_, err = r.skipRest(fr)
 	} else if row.Err == nil {
 		r.oneLine = r.line == row.Line && !r.inArray

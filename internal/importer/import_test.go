@@ -1,0 +1,189 @@
+package importer
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/charmap"
+)
+
+func TestDoubtStopsBeforeAnythingIsSent(t *testing.T) {
+	tweets, follows, events := Options{Kind: "tweets"}, Options{Kind: "follows"}, Options{Kind: "events"}
+	good := map[string]string{"tweets": cleanPosts, "follows": "follower,followee\na,b", "events": "item_id,type\na,b"}
+	for _, test := range []struct {
+		opts       Options
+		text, want string
+	}{
+		{tweets, dated("03/04/2024", "05/06/2024"), `line 2: created_at: "03/04/2024" could have the day or the month first; say which with --date-order`},
+		{tweets, dated("03/25/2024", "25/03/2024"), "different orders"},
+		{tweets, "user,text,written\na,b,2024-03-04\n", `"written" holds "2024-03-04"; give --map created_at=written`},
+		{tweets, "user,text,written\na,b,1709547060\n", "--map created_at=written"},
+		{tweets, "user,body,content\na,b,c\n", `both "body" and "content" could be text`},
+		{tweets, "who,text\na,b\n", `no column for user_id among "who", "text"; name it with --map user_id=COLUMN`},
+		{tweets, encoded(charmap.Windows1251, "user,text\na,Привет всем\n"), "line 2: the text is neither UTF-8 nor Windows-1252"},
+		{tweets, "PK\x03\x04", ".xlsx"},
+		{tweets, gzipped(cleanPosts)[:60], "gzip data is damaged"},
+		{tweets, "[" + firstPost + ",", "cut short"},
+		{tweets, firstPost + "\nINCOMPLETE EXPORT\n", "export again"},
+		{Options{Kind: "tweets", AsOf: testNow}, "user,text\na,b\n", "these have none"},
+		{Options{Kind: "tweets", AsOf: testNow}, `{"trendline_id":"5","user_id":"a","text":"b"}`, "cannot move an export"},
+		{Options{Kind: "tweets", Map: map[string]string{"external_id": "id"}}, `{"user_id":"a","text":"b"}`, "no such column"},
+		{Options{Kind: "tweets", Map: map[string]string{"colour": "x"}}, cleanPosts, `no field "colour"`},
+		{follows, "1,2\n3,4\n", "--columns"},
+		{follows, "user_id,account_id\n1,2\n", "do not say who follows whom"},
+		{follows, `{"user_id":"a","blocks":"b"}`, "no column for target_id"},
+		{events, "item,count\na,1\n", "--type"},
+		{events, "what,sort\nx,product\ny,product\n", "no column for item_id"},
+		{events, "item,type,count\n" + strings.Repeat("a,b,many\n", hopeless+1), "no row can be read; line 2: count"},
+	} {
+		got := importTexts(t, test.opts, good[test.opts.Kind], test.text)
+		if got.err == nil || !strings.Contains(got.err.Error(), test.want) || len(got.lines) > 0 {
+			t.Errorf("%.50q: sent %d lines, with error %v; want %q", test.text, len(got.lines), got.err, test.want)
+		}
+	}
+	got := importTexts(t, Options{Kind: "tweets", Files: []string{"-"}, Stdin: strings.NewReader(dated("03/04/2024", "25/06/2024"))})
+	if got.err == nil || !strings.Contains(got.err.Error(), "--date-order") || len(got.lines) > 0 {
+		t.Errorf("a pipe sent %q, with error %v", got.lines, got.err)
+	}
+}
+
+func TestValues(t *testing.T) {
+	for name, test := range map[string]struct {
+		opts     Options
+		text     string
+		lines    []string
+		bad      []string // how each report starts
+		leftOut  int64
+		mentions string
+	}{
+		"spoilt ids": {
+			opts:  Options{Kind: "mutes"},
+			text:  "muter;muted\n1.3E+18;a\na;1,31433E+18\n17.0;12e34\n1314327220505268224.0;a\n#N/A;a\n1,234;a\nNULL;a\n",
+			lines: []string{`{"user_id":"17","mutes":"12e34"}`},
+			bad: []string{
+				`line 2: user_id: "1.3E+18" has lost its digits`, "line 3: target_id", "line 5: user_id", "line 6: user_id", "line 7: user_id", "line 8: user_id: is empty",
+			},
+		},
+		"an id before a name": {
+			opts:     Options{Kind: "tweets"},
+			text:     `[{"id":1,"screen_name":"ada","user_id":7,"text":"a"},{"id":2,"screen_name":"ada","text":"b"}]`,
+			lines:    []string{`{"user_id":"7","text":"a","external_id":"1"}`},
+			bad:      []string{`line 1 (element 2): user_id: this row has "screen_name" where others have "user_id"`},
+			mentions: `reading user_id=user_id text=text external_id=id; not using "screen_name"`,
+		},
+		"retweets come last": {
+			opts: Options{Kind: "tweets"},
+			text: "id,user,text,repost_of,deleted_at\n3,c,RT: a,1.0,\n2,b,gone,,2024-01-01\n1,a,NULL,NULL,\\N\n",
+			lines: []string{
+				`{"user_id":"a","text":"NULL","external_id":"1"}`, `{"user_id":"c","retweet_of":"ext:1","external_id":"3"}`,
+			},
+			leftOut: 1,
+		},
+		"an export keeps its ids": {
+			opts:  Options{Kind: "tweets"},
+			text:  `{"trendline_id":"9","user_id":" a ","retweet_of":"5","external_id":"NULL"}`,
+			lines: []string{`{"user_id":" a ","retweet_of":"5","trendline_id":"9","external_id":"NULL"}`},
+		},
+		"media": {
+			opts: Options{Kind: "tweets"},
+			text: "id|user|media|metadata\n1|a|{https://e.org/w_1,h_2.jpg,https://e.org/b}|{\"k\": 1}\n2|a|[{\"url\":\"https://e.org/c\",\"type\":\"image\",\"alt_text\":\"C\"}]|\n3|a|[]|\n4|a|['https://e.org/d', 'https://e.org/e']|x\n",
+			lines: []string{
+				`{"user_id":"a","media":[{"url":"https://e.org/w_1,h_2.jpg"},{"url":"https://e.org/b"}],"metadata":{"k":1},"external_id":"1"}`,
+				`{"user_id":"a","media":[{"url":"https://e.org/c","type":"image","alt":"C"}],"external_id":"2"}`,
+			},
+			bad: []string{"line 4: text: is empty", "line 5: metadata"},
+		},
+		"as of": {
+			opts:    Options{Kind: "tweets", AsOf: time.Date(2024, 3, 4, 11, 0, 0, 0, time.UTC)},
+			text:    "id,user,text,time\n1,a,b,2024-03-04T10:00:00Z\n2,a,b,2024-03-04T11:00:01Z\n3,a,b,\n",
+			lines:   []string{`{"user_id":"a","text":"b","external_id":"1","created_at":"2026-03-19T11:00:00Z"}`},
+			bad:     []string{"line 4: created_at: is empty"},
+			leftOut: 1,
+		},
+		"one damaged character": {
+			opts:  Options{Kind: "tweets"},
+			text:  "id,user,text\n1,a,cut \xf0\x9f\n2,a,déjà é\n",
+			lines: []string{`{"user_id":"a","text":"déjà é","external_id":"2"}`},
+			bad:   []string{"line 2: text: is not valid UTF-8"},
+		},
+		"a named encoding": {
+			opts:  Options{Kind: "tweets", Encoding: "windows-1251"},
+			text:  encoded(charmap.Windows1251, "id,user,text\n1,a,Привет\n"),
+			lines: []string{`{"user_id":"a","text":"Привет","external_id":"1"}`},
+		},
+		"counts": {
+			opts: Options{Kind: "events", Type: "sale"},
+			text: "SKU;Qty\n1.0;1,200\nb;3,0\nc;1.200\nd;2.5\ne;1.2E+03\nf;\nTotal;9\n",
+			lines: []string{
+				`{"item_id":"1.0","type":"sale","count":1200}`, `{"item_id":"b","type":"sale","count":3}`,
+				`{"item_id":"e","type":"sale","count":1200}`, `{"item_id":"f","type":"sale"}`,
+			},
+			bad: []string{`line 4: count: "1.200" could have`, "line 5: count", "line 8: this looks like a row of totals"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := importTexts(t, test.opts, test.text)
+			if diff := cmp.Diff(test.lines, got.lines); diff != "" || got.err != nil {
+				t.Errorf("error %v\n%s", got.err, diff)
+			}
+			if !slices.EqualFunc(got.bad, test.bad, func(report, start string) bool { return strings.HasPrefix(report, "file1: "+start) }) {
+				t.Errorf("bad rows %q, want %q", got.bad, test.bad)
+			}
+			if got.Later+got.Deleted != test.leftOut || !strings.Contains(strings.Join(got.notes, "\n"), test.mentions) {
+				t.Errorf("summary %+v, notes %q", got.Summary, got.notes)
+			}
+		})
+	}
+}
+
+func TestRowsWithoutIDsKeepTheirKeys(t *testing.T) {
+	const row = "a,hello,2024-03-04\n"
+	keys := func(opts Options, text string) (keys []string) {
+		opts.Kind = "tweets"
+		for _, line := range importTexts(t, opts, text).lines {
+			keys = append(keys, strings.Split(strings.Split(line, `"key":"`)[1], `"`)[0])
+		}
+		return keys
+	}
+	first := keys(Options{}, "user,text,date\n"+row+row)
+	if len(first) != 2 || first[0] == first[1] {
+		t.Fatalf("two identical rows have the keys %q", first)
+	}
+	again := keys(Options{AsOf: testNow.Add(-time.Hour)}, "Date;Text;User\r\n4 Mar 2024;new;a\r\n4 Mar 2024;hello;a\r\n45355;hello;a\r\n")
+	if len(again) != 3 || !slices.Equal(again[1:], first) {
+		t.Errorf("saved another way, with a new row, and shifted, the keys are %q; they were %q", again, first)
+	}
+}
+
+func TestRepeatsOverflowToFurtherLevels(t *testing.T) {
+	var r repeats
+	defer r.close()
+	for want := range uint32(3) {
+		for i := range 100 {
+			digest := sha256.Sum256(fmt.Append(nil, i))
+			digest[0], digest[1] = 0, 0 // All share a bucket, on three levels.
+			if got, err := r.next([16]byte(digest[:16])); got != want || err != nil {
+				t.Fatalf("digest %d: got %d, %v; want %d", i, got, err, want)
+			}
+		}
+	}
+}
+
+func TestEventsAreNamedByContentAndMeaning(t *testing.T) {
+	const text = "ip,page\n1,a\n"
+	source := func(category, column, content string) string {
+		return importTexts(t, Options{Kind: "events", Type: category, Map: map[string]string{"item_id": column}}, content).sources[0]
+	}
+	name := source("t", "ip", text)
+	if name == "" || name != source("T", "IP", gzipped(text)) {
+		t.Error("the same events have different names")
+	}
+	if slices.Contains([]string{source("u", "ip", text), source("t", "page", text), source("t", "ip", text+"2,b\n")}, name) {
+		t.Error("different events share a name")
+	}
+}
