@@ -38,10 +38,12 @@ type plan struct {
 
 // asOne plans a single file for a table of one category.
 func (t *table) asOne(p partition) plan {
-	return plan{partition: p, groups: t.groupsInOrder(), weight: t.weight()}
+	groups := t.groupsInOrder()
+	return plan{partition: p, groups: groups, weight: t.weight()}
 }
 
 func (t *table) groupsInOrder() []uint32 {
+	t.drain()
 	return slices.SortedFunc(maps.Values(t.byKey), func(i, j uint32) int {
 		a, b := &t.groups[i], &t.groups[j]
 		return cmp.Or(strings.Compare(a.category, b.category), cmp.Compare(a.minute, b.minute))

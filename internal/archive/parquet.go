@@ -7,7 +7,9 @@ import (
 	"hash/crc32"
 	"io"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 
 	"github.com/trendline/trendline/internal/record"
 )
@@ -44,8 +46,17 @@ const (
 
 var (
 	schema     = parquet.SchemaOf(row{})
+	noUsers    = parquet.NullValue().Level(0, 0, usersColumn)
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 )
+
+// quickSnappy writes Snappy with less search for matches than the library's
+// codec, since archiving shares its cores with ingest.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], src), nil
+}
 
 // encoder turns plans into files, reusing its memory.
 type encoder struct {
@@ -58,7 +69,8 @@ type encoder struct {
 // entry without a path.
 func (e *encoder) encode(s *sorted, p plan) ([]byte, file, error) {
 	e.out.Reset()
-	e.writer = parquet.NewWriter(&e.out, schema, parquet.Compression(&parquet.Snappy), parquet.WriteBufferSize(0),
+	e.out.Grow(int(p.weight / 4))
+	e.writer = parquet.NewWriter(&e.out, schema, parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.WriteBufferSize(0),
 		parquet.KeyValueMetadata(versionKey, version), parquet.DataPageVersion(1), parquet.DataPageStatistics(false),
 		parquet.SkipPageBounds("item"), parquet.SkipPageBounds("spelling"))
 	f := file{partition: p.partition, weight: p.weight, minMinute: s.groups[p.groups[0]].minute}
@@ -82,16 +94,16 @@ func (e *encoder) encode(s *sorted, p plan) ([]byte, file, error) {
 }
 
 func (e *encoder) add(minute int64, item, spelling []byte, n int64, users []uint64) {
-	put := func(column int, v parquet.Value) { e.chunk[column] = append(e.chunk[column], v) }
-	put(minuteColumn, parquet.Int64Value(minute*millisPerMinute))
-	put(itemColumn, parquet.ByteArrayValue(item))
-	put(spellingColumn, parquet.ByteArrayValue(spelling))
-	put(countColumn, parquet.Int64Value(n))
+	c := &e.chunk
+	c[minuteColumn] = append(c[minuteColumn], parquet.Int64Value(minute*millisPerMinute))
+	c[itemColumn] = append(c[itemColumn], parquet.ByteArrayValue(item))
+	c[spellingColumn] = append(c[spellingColumn], parquet.ByteArrayValue(spelling))
+	c[countColumn] = append(c[countColumn], parquet.Int64Value(n))
 	if len(users) == 0 {
-		put(usersColumn, parquet.NullValue().Level(0, 0, usersColumn))
+		c[usersColumn] = append(c[usersColumn], noUsers)
 	}
 	for i, user := range users {
-		put(usersColumn, parquet.Int64Value(int64(user)).Level(min(i, 1), 1, usersColumn))
+		c[usersColumn] = append(c[usersColumn], parquet.Int64Value(int64(user)).Level(min(i, 1), 1, usersColumn))
 	}
 }
 

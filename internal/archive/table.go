@@ -2,7 +2,6 @@ package archive
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -16,9 +15,16 @@ const (
 	groupWeight = 128
 )
 
+// stageSize is how many counts are looked up together.
+const stageSize = 64
+
 // table sums counts by category, minute, item, spelling and sign. Every
 // archived count passes through one, so it is an open-addressed hash table
 // without pointers: no allocation for a count, and nothing for the collector.
+//
+// It is far larger than the CPU's caches, and a lookup is three dependent loads.
+// So counts wait in a stage, and each load is made for the whole stage at once,
+// which lets the misses overlap.
 type table struct {
 	slots  []uint64 // a hash's high half, then 1 + the index into sums
 	sums   []sum
@@ -29,6 +35,10 @@ type table struct {
 
 	users     []uint64
 	userOwner []uint32 // for each of users, the index into sums
+
+	stage     []staged
+	stageText []byte
+	touched   uint64 // keeps the compiler from dropping the early loads
 }
 
 type groupKey struct {
@@ -39,7 +49,6 @@ type groupKey struct {
 // group is the sums of one category and minute.
 type group struct {
 	groupKey
-	sums   uint32
 	weight int64
 }
 
@@ -47,6 +56,12 @@ type sum struct {
 	n                   int64
 	group               uint32
 	item, spelling, end uint32 // offsets into text
+}
+
+// staged is a count that is yet to be summed. Its offsets are into stageText.
+type staged struct {
+	sum
+	hash, users uint32
 }
 
 func newTable() *table {
@@ -58,24 +73,28 @@ func (t *table) reset() {
 	clear(t.slots)
 	clear(t.byKey)
 	t.sums, t.text, t.groups, t.users, t.userOwner = t.sums[:0], t.text[:0], t.groups[:0], t.users[:0], t.userOwner[:0]
+	t.stage, t.stageText = t.stage[:0], t.stageText[:0]
 }
 
 // weight is about the memory that the table's contents take.
 func (t *table) weight() int64 {
-	return int64(len(t.sums)*sumWeight + len(t.text) + len(t.users)*userWeight + len(t.groups)*groupWeight)
+	return int64((len(t.sums)+len(t.stage))*sumWeight + len(t.text) + len(t.users)*userWeight + len(t.groups)*groupWeight)
 }
 
 // add has the signature of a scan's callback, and never fails.
 func (t *table) add(c *record.Count) error {
 	g := t.groupOf(groupKey{c.Category, c.Minute})
-	i := t.sumOf(g, c)
-	t.sums[i].n += c.N
-	if len(c.Users) > 0 {
-		t.users = append(t.users, c.Users...)
-		for range c.Users {
-			t.userOwner = append(t.userOwner, i)
-		}
-		t.groups[g].weight += int64(len(c.Users) * userWeight)
+	hash := uint32(xxh3.Hash(c.Item)) + g*0x9e3779b9
+	start := uint32(len(t.stageText))
+	t.stageText = append(t.stageText, c.Item...)
+	if len(c.Spelling) > 0 {
+		hash ^= uint32(xxh3.Hash(c.Spelling) >> 32)
+		t.stageText = append(t.stageText, c.Spelling...)
+	}
+	t.users = append(t.users, c.Users...)
+	t.stage = append(t.stage, staged{sum{c.N, g, start, start + uint32(len(c.Item)), uint32(len(t.stageText))}, hash, uint32(len(c.Users))})
+	if len(t.stage) == stageSize {
+		t.drain()
 	}
 	return nil
 }
@@ -94,32 +113,66 @@ func (t *table) groupOf(key groupKey) uint32 {
 	return g
 }
 
-func (t *table) sumOf(g uint32, c *record.Count) uint32 {
-	if len(t.sums) >= len(t.slots)/4*3 {
+// drain sums the staged counts.
+func (t *table) drain() {
+	if len(t.sums) >= len(t.slots)/8*5 {
 		t.grow()
 	}
-	hash := (xxh3.Hash(c.Item) + uint64(g)*0x9e3779b97f4a7c15) >> 32
-	if len(c.Spelling) > 0 {
-		hash ^= xxh3.Hash(c.Spelling) & 0xffffffff
+	t.warm()
+	for i := range t.stage {
+		c := &t.stage[i]
+		owner := t.sumOf(c)
+		t.sums[owner].n += c.n
+		for range c.users {
+			t.userOwner = append(t.userOwner, owner)
+		}
+		t.groups[c.group].weight += int64(c.users) * userWeight
 	}
-	mask := uint64(len(t.slots) - 1)
-	at := hash & mask
+	t.stage, t.stageText = t.stage[:0], t.stageText[:0]
+}
+
+// warm loads into the cache what the staged counts' lookups will likely read.
+func (t *table) warm() {
+	var found [stageSize]uint64
+	mask := uint32(len(t.slots) - 1)
+	for i := range t.stage {
+		found[i] = t.slots[t.stage[i].hash&mask]
+	}
+	n := 0
+	for i := range t.stage {
+		if found[n] = found[i]; uint32(found[i]>>32) == t.stage[i].hash && found[i] != 0 {
+			n++
+		}
+	}
+	for i, slot := range found[:n] {
+		found[i] = uint64(t.sums[uint32(slot)-1].item)
+	}
+	for _, offset := range found[:n] {
+		if offset < uint64(len(t.text)) {
+			t.touched += uint64(t.text[offset])
+		}
+	}
+}
+
+// sumOf returns the index of a count's sum, which it adds if need be.
+func (t *table) sumOf(c *staged) uint32 {
+	text, itemSize := t.stageText[c.item:c.end], c.spelling-c.item
+	mask := uint32(len(t.slots) - 1)
+	at := c.hash & mask
 	for ; t.slots[at] != 0; at = (at + 1) & mask {
-		if t.slots[at]>>32 != hash {
+		if uint32(t.slots[at]>>32) != c.hash {
 			continue
 		}
 		i := uint32(t.slots[at]) - 1
-		if s := &t.sums[i]; s.group == g && (s.n < 0) == (c.N < 0) &&
-			bytes.Equal(t.text[s.item:s.spelling], c.Item) && bytes.Equal(t.text[s.spelling:s.end], c.Spelling) {
+		if s := &t.sums[i]; s.group == c.group && (s.n < 0) == (c.n < 0) && s.spelling-s.item == itemSize && bytes.Equal(t.text[s.item:s.end], text) {
 			return i
 		}
 	}
 	start := uint32(len(t.text))
-	t.text = append(append(t.text, c.Item...), c.Spelling...)
-	t.sums = append(t.sums, sum{group: g, item: start, spelling: start + uint32(len(c.Item)), end: uint32(len(t.text))})
-	t.slots[at] = hash<<32 | uint64(len(t.sums))
-	t.groups[g].sums++
-	t.groups[g].weight += int64(sumWeight + len(c.Item) + len(c.Spelling))
+	t.text = append(t.text, text...)
+	t.sums = append(t.sums, sum{group: c.group, item: start, spelling: start + itemSize, end: uint32(len(t.text))})
+	t.slots[at] = uint64(c.hash)<<32 | uint64(len(t.sums))
+	t.groups[c.group].weight += int64(sumWeight + len(text))
 	return uint32(len(t.sums) - 1)
 }
 
@@ -136,60 +189,4 @@ func (t *table) grow() {
 			t.slots[at] = slot
 		}
 	}
-}
-
-// sorted is a table laid out for writing.
-type sorted struct {
-	*table
-	sumsOf  lists[uint32] // by group
-	usersOf lists[uint64] // by sum
-}
-
-func (t *table) sorted() *sorted {
-	return &sorted{
-		table:   t,
-		sumsOf:  collect(len(t.groups), len(t.sums), func(i int) (uint32, uint32) { return t.sums[i].group, uint32(i) }),
-		usersOf: collect(len(t.sums), len(t.users), func(i int) (uint32, uint64) { return t.userOwner[i], t.users[i] }),
-	}
-}
-
-// distinctUsers returns the users of a sum. It may be called once for each.
-func (s *sorted) distinctUsers(sum uint32) []uint64 {
-	users := s.usersOf.at(sum)
-	slices.Sort(users)
-	return slices.Compact(users)
-}
-
-// lists is many short lists in one slice.
-type lists[T any] struct {
-	values []T
-	starts []uint32
-}
-
-// collect sorts n values into their owners' lists, by counting.
-func collect[T any](owners, n int, value func(i int) (owner uint32, v T)) lists[T] {
-	if n == 0 {
-		return lists[T]{}
-	}
-	l := lists[T]{values: make([]T, n), starts: make([]uint32, owners+1)}
-	for i := range n {
-		owner, _ := value(i)
-		l.starts[owner]++
-	}
-	for owner := range owners {
-		l.starts[owner+1] += l.starts[owner]
-	}
-	for i := n - 1; i >= 0; i-- {
-		owner, v := value(i)
-		l.starts[owner]--
-		l.values[l.starts[owner]] = v
-	}
-	return l
-}
-
-func (l lists[T]) at(owner uint32) []T {
-	if l.starts == nil {
-		return nil
-	}
-	return l.values[l.starts[owner]:l.starts[owner+1]]
 }
