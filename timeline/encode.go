@@ -1,0 +1,98 @@
+package timeline
+
+import (
+	"encoding/json"
+	"strconv"
+)
+
+// entry is a tweet as the mirror keeps it: ready to return and ready to send.
+// It never changes; a new retweet count makes a new entry.
+type entry struct {
+	tweet         Tweet
+	seq, original int64
+	deleted       bool
+	// encoded is the tweet's JSON up to the value of retweet_of, so that an
+	// original is encoded once however many retweets embed it.
+	encoded []byte
+}
+
+func newEntry(r *record) *entry {
+	if !r.live() {
+		return &entry{deleted: true}
+	}
+	t := r.tweet()
+	t.RetweetCount = 0
+	encoded, _ := json.Marshal(t) // Its metadata was checked when it was stored.
+	t.RetweetCount = r.retweets
+	encoded = encoded[:max(len(encoded)-len(`null,"retweet_count":0}`), 0)]
+	return &entry{tweet: t, seq: r.seq, original: r.original, encoded: encoded}
+}
+
+func (e *entry) weight() int { return 400 + 2*len(e.encoded) }
+
+// item is a live tweet, with its original if it is a retweet.
+type item struct {
+	*entry
+	of *entry
+}
+
+func (it item) public() Tweet {
+	t := it.tweet
+	if it.of != nil {
+		t.RetweetOf = new(it.of.tweet)
+	}
+	return t
+}
+
+func (it item) appendJSON(dst []byte) []byte {
+	dst = append(dst, it.encoded...)
+	if it.of != nil {
+		dst = item{entry: it.of}.appendJSON(dst)
+	} else {
+		dst = append(dst, "null"...)
+	}
+	dst = append(dst, `,"retweet_count":`...)
+	return append(strconv.AppendInt(dst, it.tweet.RetweetCount, 10), '}')
+}
+
+// AppendJSON appends the page as the HTTP API sends it. It copies encodings made
+// when the tweets were loaded, so it ignores any change to p.Tweets.
+func (p Page) AppendJSON(dst []byte) []byte {
+	dst = append(dst, `{"tweets":[`...)
+	for i, it := range p.items {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = it.appendJSON(dst)
+	}
+	dst = append(dst, `],"next_cursor":`...)
+	if p.NextCursor == "" {
+		dst = append(dst, "null"...)
+	} else {
+		dst = appendString(dst, p.NextCursor)
+	}
+	if p.PollID != "" {
+		dst = appendString(append(dst, `,"poll_id":`...), p.PollID)
+	}
+	return append(dst, '}')
+}
+
+// MarshalJSON returns what AppendJSON appends.
+func (p Page) MarshalJSON() ([]byte, error) { return p.AppendJSON(nil), nil }
+
+// appendString appends valid UTF-8 as a JSON string.
+func appendString(dst []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			dst = append(dst, '\\', c)
+		case c < ' ':
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, '"')
+}

@@ -1,0 +1,36 @@
+package timeline
+
+import (
+	"errors"
+
+	"github.com/trendline/trendline/internal/fault"
+)
+
+// Every error from a Service matches one of these with errors.Is.
+var (
+	// ErrInvalid is bad input. The message names the field.
+	ErrInvalid error = fault.Invalid
+	// ErrTooLarge is a batch past its limit.
+	ErrTooLarge error = fault.TooLarge
+	// ErrNotFound is a tweet that is missing or deleted.
+	ErrNotFound error = fault.NotFound
+	// ErrForbidden is another user's tweet, or a block in the way.
+	ErrForbidden error = fault.Forbidden
+	// ErrConflict is an idempotency key or an id that is in use for something else.
+	ErrConflict error = fault.Conflict
+	// ErrUnavailable is a database that failed, an ended context or a closed
+	// Service. A write that fails this way may have been applied.
+	ErrUnavailable error = fault.Unavailable
+)
+
+var errClosed = fault.Unavailable.New("the service is shutting down")
+
+// unavailable gives a kind to an error that has none: it came from the database.
+func unavailable(err error) error {
+	if _, known := errors.AsType[*fault.Error](err); known || err == nil {
+		return err
+	}
+	return fault.Unavailable.Wrap(err, "the database did not answer")
+}
+
+func noTweet(ref string) error { return fault.NotFound.New("there is no tweet %q", ref) }

@@ -1,0 +1,123 @@
+package timeline
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/trendline/trendline/internal/sqldb"
+)
+
+// store runs statements on a pool or in a transaction, in either dialect.
+type store struct {
+	q        sqldb.Querier
+	postgres bool
+}
+
+// statement is SQL with its arguments.
+type statement struct {
+	text string
+	args []any
+
+	names   string
+	columns []any
+}
+
+func query(text string, args ...any) statement { return statement{text: text, args: args} }
+
+// over gives the statement a table v with the named columns, each a []int64 or
+// a []string. This is how one statement reads or writes many rows.
+func (s statement) over(names string, columns ...any) statement {
+	s.names, s.columns = names, columns
+	return s
+}
+
+func (st store) render(s statement) (string, []any) {
+	if s.columns == nil {
+		return s.text, s.args
+	}
+	parts := make([]string, len(s.columns))
+	if !st.postgres {
+		for i := range parts {
+			parts[i] = "value->>" + strconv.Itoa(i)
+		}
+		return fmt.Sprintf("WITH v(%s) AS (SELECT %s FROM json_each($%d)) %s", s.names, strings.Join(parts, ", "), len(s.args)+1, s.text),
+			append(s.args, jsonRows(s.columns))
+	}
+	for i, column := range s.columns {
+		parts[i] = "$" + strconv.Itoa(len(s.args)+1+i) + "::bigint[]"
+		if _, text := column.([]string); text {
+			parts[i] = "$" + strconv.Itoa(len(s.args)+1+i) + "::text[]"
+		}
+	}
+	return fmt.Sprintf("WITH v(%s) AS (SELECT * FROM unnest(%s)) %s", s.names, strings.Join(parts, ", "), s.text),
+		append(s.args, s.columns...)
+}
+
+// empty reports whether the statement is over no rows, and so need not run.
+func (s statement) empty() bool { return s.columns != nil && height(s.columns[0]) == 0 }
+
+func height(column any) int {
+	if texts, ok := column.([]string); ok {
+		return len(texts)
+	}
+	return len(column.([]int64))
+}
+
+// jsonRows writes columns as an array of rows, since SQLite has no arrays.
+func jsonRows(columns []any) string {
+	out := []byte{'['}
+	for row := range height(columns[0]) {
+		out = append(out, '[')
+		for _, column := range columns {
+			if texts, ok := column.([]string); ok {
+				out = appendString(out, texts[row])
+			} else {
+				out = strconv.AppendInt(out, column.([]int64)[row], 10)
+			}
+			out = append(out, ',')
+		}
+		out = append(out[:len(out)-1], "],"...)
+	}
+	out[len(out)-1] = ']'
+	return string(out)
+}
+
+func (st store) exec(ctx context.Context, s statement) error {
+	if s.empty() {
+		return nil
+	}
+	text, args := st.render(s)
+	_, err := st.q.ExecContext(ctx, text, args...)
+	return unavailable(err)
+}
+
+// each scans every row into dest, and then calls row.
+func (st store) each(ctx context.Context, s statement, row func(), dest ...any) error {
+	if s.empty() {
+		return nil
+	}
+	text, args := st.render(s)
+	return unavailable(sqldb.Each(ctx, st.q, func(rows *sql.Rows) error {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		row()
+		return nil
+	}, text, args...))
+}
+
+// one scans the only row into dest, and leaves dest alone if there is none.
+func (st store) one(ctx context.Context, s statement, dest ...any) error {
+	return st.each(ctx, s, func() {}, dest...)
+}
+
+// column returns the values of a query for one column.
+func column[T any](ctx context.Context, st store, s statement) ([]T, error) {
+	var value T
+	values := []T{}
+	err := st.each(ctx, s, func() { values = append(values, value) }, &value)
+	return values, err
+}
