@@ -40,6 +40,7 @@ type converter struct {
 	first      string // describes the first binding
 	userColumn string
 	timed      bool
+	long       [roles]longIDs
 
 	// The shape of the latest row.
 	columns []rowfile.Column
@@ -176,6 +177,7 @@ func (c *converter) needed(r role, text string) string {
 
 func (c *converter) id(r role, required bool) string {
 	id, err := identifier(c.value(r))
+	c.long[r].see(id)
 	if c.fail(r, err); required {
 		c.needed(r, id)
 	}

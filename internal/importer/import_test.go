@@ -69,6 +69,18 @@ func TestValues(t *testing.T) {
 				`line 2: user_id: "1.3E+18" has lost its digits`, "line 3: target_id", "line 5: user_id", "line 6: user_id", "line 7: user_id", "line 8: user_id: is empty",
 			},
 		},
+		"ids that only look spoilt": {
+			opts:  Options{Kind: "mutes"},
+			text:  "muter;muted\n192.168.100.200;612 345 678\n1.003;a\n1\u00a0003;a\n-;-\n",
+			lines: []string{`{"user_id":"192.168.100.200","mutes":"612 345 678"}`},
+			bad:   []string{"line 3", "line 4", "line 5"},
+		},
+		"rounded ids": {
+			opts:     Options{Kind: "mutes"},
+			text:     "muter,muted\n" + strings.Repeat("a,1314327220505260000\n", 3),
+			lines:    slices.Repeat([]string{`{"user_id":"a","mutes":"1314327220505260000"}`}, 3),
+			mentions: "every long target_id has only zeros",
+		},
 		"an id before a name": {
 			opts:     Options{Kind: "tweets"},
 			text:     `[{"id":1,"screen_name":"ada","user_id":7,"text":"a"},{"id":2,"screen_name":"ada","text":"b"}]`,

@@ -105,6 +105,11 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 	case undated > 0 && c.timed:
 		j.note(in, fmt.Sprintf("%d rows have no time, and count as of now", undated))
 	}
+	for _, f := range j.schema.fields {
+		if c.long[f.role].allRounded() {
+			j.note(in, "warning: every long "+f.name+" has only zeros after its 15th digit, as when a spreadsheet has rounded it")
+		}
+	}
 	if unordered != nil {
 		j.note(in, fmt.Sprintf("reading dates as %s, since some can be read no other way", c.dates.Order))
 	}

@@ -16,9 +16,11 @@ var (
 	// scientific is what a spreadsheet makes of a long number. A bare 12e34 may be hexadecimal, and stays.
 	scientific = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
 	// asText is how spreadsheets are made to keep digits: ="007" and '007.
-	asText      = regexp.MustCompile(`^(?:="(.*)"|'(\d+))$`)
-	wholeFloat  = regexp.MustCompile(`^(\d+)\.0+$`)
-	thousands   = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, \x{a0}\x{202f}']\d{3})+$`)
+	asText     = regexp.MustCompile(`^(?:="(.*)"|'(\d+))$`)
+	wholeFloat = regexp.MustCompile(`^(\d+)\.0+$`)
+	thousands  = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, \x{a0}\x{202f}']\d{3})+$`)
+	// quantity leaves out the plain spaces of phone numbers and the four parts of an IP address.
+	quantity    = regexp.MustCompile(`^[1-9]\d{0,2}(?:(?:[,\x{a0}\x{202f}']\d{3})+|(?:\.\d{3}){1,2})$`)
 	pointGroups = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
 	errorValues = []string{"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 )
@@ -62,8 +64,14 @@ func item(v rowfile.Value) (string, error) {
 // identifier is item for the ids of users and tweets, which must also agree between files.
 func identifier(v rowfile.Value) (string, error) {
 	text, err := item(v)
-	if err != nil || v.Exact || text == "" || text[0] > '9' || !strings.ContainsAny(text, ".,") {
+	if err != nil || v.Exact || text == "" || text[0] > '9' || allDigits(text) {
 		return text, err
+	}
+	if text == "-" {
+		return "", nil
+	}
+	if quantity.MatchString(text) {
+		return "", fmt.Errorf("%q is formatted as a quantity; export the column again as text", text)
 	}
 	// pandas writes 17.0 for 17 in any column that has a gap.
 	if m := wholeFloat.FindStringSubmatch(text); m != nil {
@@ -72,11 +80,26 @@ func identifier(v rowfile.Value) (string, error) {
 		}
 		return m[1], nil
 	}
-	if thousands.MatchString(text) {
-		return "", fmt.Errorf("%q is formatted as a quantity; export the column again as text", text)
-	}
 	return text, nil
 }
+
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// longIDs watches a column for what a spreadsheet does when it shows a long
+// number in full: it keeps 15 digits and writes zeros for the rest.
+type longIDs struct{ all, rounded int }
+
+func (l *longIDs) see(id string) {
+	if len(id) >= 17 && allDigits(id) {
+		if l.all++; strings.Trim(id[15:], "0") == "" {
+			l.rounded++
+		}
+	}
+}
+
+func (l *longIDs) allRounded() bool { return l.all >= 3 && l.rounded == l.all }
 
 // wholeNumber reads a count.
 func wholeNumber(text string) (int64, error) {

@@ -23,6 +23,7 @@ var (
 type table struct {
 	*splitter
 	columns []Column
+	usual   int // cells in the first row
 }
 
 func newTable(s *splitter, schema Schema, opts Options) (Reader, error) {
@@ -141,7 +142,9 @@ func (t *table) Next(row *Row) error {
 		}
 		*row = Row{Place: Place{Line: rec.line}, Columns: t.columns, Values: rec.cells, Err: rec.err}
 		width := len(t.columns)
-		if len(row.Values) > width && !blank(row.Values[width:]) {
+		// Empty cells past the header are a habit of the file, or else a value has been cut in two.
+		t.usual = cmp.Or(t.usual, len(row.Values))
+		if n := len(row.Values); n > width && (!blank(row.Values[width:]) || n > max(t.width, t.usual)) {
 			row.Err = fmt.Errorf("%d values for %d columns; a value that holds %q needs quotes", len(row.Values), width, t.delimiter)
 		}
 		// Some writers leave off the empty cells at the end.
