@@ -1,6 +1,7 @@
 package testserver
 
 import (
+	"bytes"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -20,8 +21,17 @@ type Proxy struct {
 	conns map[net.Conn]bool
 }
 
+// Match picks out a piece of a request, as one read from the socket gives it.
+type Match = func(request []byte) bool
+
+// Containing matches a request that holds text.
+func Containing(text string) Match {
+	return func(request []byte) bool { return bytes.Contains(request, []byte(text)) }
+}
+
 type trap struct {
-	match  func(request []byte) bool
+	steps  []Match
+	cut    bool
 	sprung chan struct{}
 }
 
@@ -51,8 +61,21 @@ func StartProxy(t testing.TB, target string) *Proxy {
 // DropReplyAfter lets the next request that matches reach the server, and
 // closes its connection when the server starts to answer: the write is applied,
 // and the client cannot know. The channel is closed then.
-func (p *Proxy) DropReplyAfter(match func(request []byte) bool) <-chan struct{} {
-	t := &trap{match: match, sprung: make(chan struct{})}
+//
+// Several steps must match in order on one connection, such as an INSERT and
+// then its COMMIT. The reply to the last is the one that is lost.
+func (p *Proxy) DropReplyAfter(steps ...Match) <-chan struct{} {
+	return p.set(&trap{steps: steps})
+}
+
+// CutAfter is DropReplyAfter and Cut at the same instant, so that the client
+// cannot ask what became of its write either.
+func (p *Proxy) CutAfter(steps ...Match) <-chan struct{} {
+	return p.set(&trap{steps: steps, cut: true})
+}
+
+func (p *Proxy) set(t *trap) <-chan struct{} {
+	t.sprung = make(chan struct{})
 	p.trap.Store(t)
 	return t.sprung
 }
@@ -100,15 +123,29 @@ func (p *Proxy) serve(client net.Conn) {
 	var caught atomic.Pointer[trap]
 	p.running.Go(func() {
 		defer server.Close()
+		var stalking *trap
+		var step int
 		relay(server, client, func(request []byte) bool {
-			if t := p.trap.Load(); t != nil && caught.Load() == nil && t.match(request) && p.trap.CompareAndSwap(t, nil) {
-				caught.Store(t)
+			if t := p.trap.Load(); t != stalking {
+				stalking, step = t, 0
+			}
+			if stalking == nil || caught.Load() != nil || !stalking.steps[step](request) {
+				return true
+			}
+			if step++; step == len(stalking.steps) {
+				if p.trap.CompareAndSwap(stalking, nil) {
+					caught.Store(stalking)
+				}
+				stalking = nil
 			}
 			return true
 		})
 	})
 	relay(client, server, func([]byte) bool { return caught.Load() == nil })
 	if t := caught.Load(); t != nil {
+		if t.cut {
+			p.Cut()
+		}
 		close(t.sprung)
 	}
 }
