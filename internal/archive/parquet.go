@@ -70,9 +70,9 @@ type encoder struct {
 func (e *encoder) encode(s *sorted, p plan) ([]byte, file, error) {
 	e.out.Reset()
 	e.out.Grow(int(p.weight / 4))
+	// SkipPageBounds would save time, but writes an index by which Spark skips every page.
 	e.writer = parquet.NewWriter(&e.out, schema, parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.WriteBufferSize(0),
-		parquet.KeyValueMetadata(versionKey, version), parquet.DataPageVersion(1), parquet.DataPageStatistics(false),
-		parquet.SkipPageBounds("item"), parquet.SkipPageBounds("spelling"))
+		parquet.KeyValueMetadata(versionKey, version), parquet.DataPageVersion(1), parquet.DataPageStatistics(false))
 	f := file{partition: p.partition, weight: p.weight, minMinute: s.groups[p.groups[0]].minute}
 	rows := 0
 	for _, g := range p.groups {
