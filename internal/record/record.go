@@ -11,6 +11,8 @@ package record
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/trendline/trendline/internal/pack"
 )
 
 // ErrCorrupt reports bytes that are not a record.
@@ -26,9 +28,6 @@ type Count struct {
 	Users    []uint64 // keyed hashes
 }
 
-// Positions holds, for each partition, the position after the last one covered.
-type Positions map[int]int64
-
 // Encode packs counts as a record. Neighbours of one category and minute share a group.
 func Encode(counts ...Count) []byte {
 	var out, body []byte
@@ -36,19 +35,23 @@ func Encode(counts ...Count) []byte {
 		c := &counts[i]
 		body = appendCount(body, c)
 		if i+1 == len(counts) || counts[i+1].Category != c.Category || counts[i+1].Minute != c.Minute {
-			out = appendBytes(binary.AppendVarint(appendBytes(out, []byte(c.Category)), c.Minute), body)
+			out = appendGroup(out, c.Category, c.Minute, body)
 			body = body[:0]
 		}
 	}
 	return out
 }
 
+func appendGroup(dst []byte, category string, minute int64, body []byte) []byte {
+	return pack.AppendBytes(binary.AppendVarint(pack.AppendBytes(dst, category), minute), body)
+}
+
 func appendCount(dst []byte, c *Count) []byte {
-	dst = binary.AppendVarint(appendBytes(dst, c.Item), c.N)
+	dst = binary.AppendVarint(pack.AppendBytes(dst, c.Item), c.N)
 	if len(c.Spelling) == 0 {
 		dst = binary.AppendUvarint(dst, uint64(len(c.Users))<<1)
 	} else {
-		dst = appendBytes(binary.AppendUvarint(dst, uint64(len(c.Users))<<1|1), c.Spelling)
+		dst = pack.AppendBytes(binary.AppendUvarint(dst, uint64(len(c.Users))<<1|1), c.Spelling)
 	}
 	for _, user := range c.Users {
 		dst = binary.LittleEndian.AppendUint64(dst, user)
@@ -56,77 +59,55 @@ func appendCount(dst []byte, c *Count) []byte {
 	return dst
 }
 
-func appendBytes(dst, b []byte) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(b))), b...)
+// Group is the counts of one category and minute, still packed.
+type Group struct {
+	Category string
+	Minute   int64
+	body     []byte
 }
 
-// Each calls fn for every count of a record. The count is valid only during the call.
-func Each(data []byte, fn func(*Count) error) error {
-	var c Count
-	for groups := (reader{rest: data}); len(groups.rest) > 0; {
-		if category := groups.bytes(); string(category) != c.Category {
-			c.Category = string(category)
+// EachGroup calls fn for every group of a record, without unpacking its counts.
+func EachGroup(data []byte, fn func(Group) error) error {
+	var g Group
+	for r := (pack.Reader{Rest: data}); r.More(); {
+		if category := r.Bytes(); string(category) != g.Category {
+			g.Category = string(category)
 		}
-		c.Minute = groups.varint()
-		counts := reader{rest: groups.bytes()}
-		if groups.bad {
+		g.Minute, g.body = r.Varint(), r.Bytes()
+		if r.Bad {
 			return ErrCorrupt
 		}
-		for len(counts.rest) > 0 {
-			if counts.count(&c); counts.bad {
-				return ErrCorrupt
-			}
-			if err := fn(&c); err != nil {
-				return err
-			}
+		if err := fn(g); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-type reader struct {
-	rest []byte
-	bad  bool
+// Each calls fn for every count of a record. The count is valid only during the call.
+func Each(data []byte, fn func(*Count) error) error {
+	var c Count
+	return EachGroup(data, func(g Group) error { return g.Each(&c, fn) })
 }
 
-func (r *reader) count(c *Count) {
-	c.Item, c.N, c.Spelling, c.Users = r.bytes(), r.varint(), nil, c.Users[:0]
-	flags := r.uvarint()
-	if flags&1 == 1 {
-		c.Spelling = r.bytes()
+// Each unpacks the group's counts into c, one by one, and calls fn for each.
+func (g Group) Each(c *Count, fn func(*Count) error) error {
+	c.Category, c.Minute = g.Category, g.Minute
+	for r := (pack.Reader{Rest: g.body}); r.More(); {
+		c.Item, c.N, c.Spelling, c.Users = r.Bytes(), r.Varint(), nil, c.Users[:0]
+		flags := r.Uvarint()
+		if flags&1 == 1 {
+			c.Spelling = r.Bytes()
+		}
+		if r.Bad || flags>>1 > uint64(len(r.Rest)/8) {
+			return ErrCorrupt
+		}
+		for range flags >> 1 {
+			c.Users = append(c.Users, r.Uint64())
+		}
+		if err := fn(c); err != nil {
+			return err
+		}
 	}
-	if flags>>1 > uint64(len(r.rest)/8) {
-		r.bad = true
-		return
-	}
-	for range flags >> 1 {
-		c.Users = append(c.Users, binary.LittleEndian.Uint64(r.rest))
-		r.rest = r.rest[8:]
-	}
-}
-
-func (r *reader) uvarint() uint64 {
-	v, n := binary.Uvarint(r.rest)
-	if n <= 0 {
-		r.bad = true
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return v
-}
-
-func (r *reader) varint() int64 {
-	v := r.uvarint()
-	return int64(v>>1) ^ -int64(v&1)
-}
-
-func (r *reader) bytes() []byte {
-	n := r.uvarint()
-	if n > uint64(len(r.rest)) {
-		r.bad = true
-		return nil
-	}
-	b := r.rest[:n:n]
-	r.rest = r.rest[n:]
-	return b
+	return nil
 }

@@ -1,0 +1,14 @@
+// Package bucket keeps the leading items of one category and one minute or
+// hour in Redis, and reads them back with their bounds.
+//
+// A bucket is a capped sorted set and a hash of metadata; docs/lua.md gives the
+// layout and the scripts that change it. Three numbers bound its error:
+//
+//	floor  the most that writers have held back from any one item
+//	trim   the highest score that was dropped to keep the cap
+//	debt   the most that was retracted from any one item and then dropped
+//
+// Its marks say how far into each log partition it has counted. They change
+// with the counts, in one script, so a bucket at any moment, even one from an
+// old copy of Redis, is right for the marks that it carries.
+package bucket

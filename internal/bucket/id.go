@@ -1,0 +1,63 @@
+package bucket
+
+import "time"
+
+// The two spans of a bucket, in minutes.
+const (
+	Minute = 1
+	Hour   = 60
+)
+
+// How far back each kind of bucket is read, in minutes.
+const (
+	MinutesKept = 2 * 60
+	HoursKept   = 8 * 24 * 60
+)
+
+// Skew is how many minutes a bucket outlives its last reader, and how far ahead
+// an event may be stamped. Instances' clocks may differ by as much.
+const Skew = 5
+
+// ID names a bucket. Times are minutes since the Unix epoch.
+type ID struct {
+	Category    string
+	Start, Span int64
+}
+
+// MinuteOf returns the minute that t falls in.
+func MinuteOf(t time.Time) int64 { return Floor(t.Unix(), 60) / 60 }
+
+// Time returns the start of a minute.
+func Time(minute int64) time.Time { return time.Unix(minute*60, 0).UTC() }
+
+// Floor rounds n down to a multiple of step.
+func Floor(n, step int64) int64 { return n - (n%step+step)%step }
+
+// Containing returns the bucket of a span that holds a minute.
+func Containing(category string, minute, span int64) ID {
+	return ID{category, Floor(minute, span), span}
+}
+
+// End is the minute after the bucket's last.
+func (id ID) End() int64 { return id.Start + id.Span }
+
+// Life is how long after now the bucket is kept. It is not positive once that has passed.
+func (id ID) Life(now time.Time) time.Duration {
+	kept := int64(HoursKept)
+	if id.Span == Minute {
+		kept = MinutesKept
+	}
+	return time.Duration(max(-1, min(id.End()+kept+Skew-MinuteOf(now), 2*HoursKept))) * time.Minute
+}
+
+// Readable returns the buckets of a category that a query made in a minute can name.
+func Readable(category string, now int64) []ID {
+	var ids []ID
+	for start := now + Skew; start >= now-MinutesKept; start-- {
+		ids = append(ids, ID{category, start, Minute})
+	}
+	for start := Floor(now+Skew, Hour); start+Hour > now-HoursKept; start -= Hour {
+		ids = append(ids, ID{category, start, Hour})
+	}
+	return ids
+}

@@ -1,0 +1,160 @@
+package eventlog
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"sync"
+
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/record"
+)
+
+const (
+	groupBytes  = 4 << 20 // what one commit takes, unless one request alone is more
+	groupLength = 512
+	// queueBytes bounds what waits for a commit. A request counts for its record and a little more.
+	queueBytes   = 64 << 20
+	requestBytes = 4 << 10
+)
+
+// queue holds the requests that wait for the next group commit.
+type queue struct {
+	turn chan struct{} // held by the caller that is committing
+
+	mu      sync.Mutex
+	waiting []*request
+	bytes   int
+}
+
+type request struct {
+	record.Append
+	receipt record.Receipt
+	err     error
+	done    chan struct{}
+}
+
+// alone reports whether the request can be refused after it has written
+// something, and so needs a transaction of its own.
+func (r *request) alone() bool { return len(r.Categories) > 0 || (r.Key != "" && r.Cursor != "") }
+
+// Append adds a record if its guards allow, and returns once that is durable.
+// After fault.Unavailable it may or may not have been added; a guard tells.
+func (l *Log) Append(ctx context.Context, a record.Append) (record.Receipt, error) {
+	r := &request{Append: a, done: make(chan struct{})}
+	if !l.queue.add(r) {
+		return record.Receipt{}, fault.Unavailable.New("events are arriving faster than the database can store them")
+	}
+	for {
+		select {
+		case <-r.done:
+			return r.receipt, r.err
+		case <-ctx.Done():
+			l.queue.withdraw(r)
+			return record.Receipt{}, unavailable(ctx.Err())
+		case l.queue.turn <- struct{}{}:
+			select {
+			case <-r.done:
+			default: // The others' records do not depend on this caller staying.
+				l.commit(context.WithoutCancel(ctx), l.queue.take())
+			}
+			<-l.queue.turn
+		}
+	}
+}
+
+func (q *queue) add(r *request) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.bytes >= queueBytes {
+		return false
+	}
+	q.waiting, q.bytes = append(q.waiting, r), q.bytes+len(r.Data)+requestBytes
+	return true
+}
+
+func (q *queue) withdraw(r *request) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if i := slices.Index(q.waiting, r); i >= 0 {
+		q.waiting, q.bytes = slices.Delete(q.waiting, i, i+1), q.bytes-len(r.Data)-requestBytes
+	}
+}
+
+// take removes the next group from the queue.
+func (q *queue) take() []*request {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	n, size := 0, 0
+	for _, r := range q.waiting {
+		if n > 0 && (n == groupLength || size+len(r.Data) > groupBytes || r.alone() || q.waiting[0].alone()) {
+			break
+		}
+		n, size = n+1, size+len(r.Data)
+	}
+	group := slices.Clone(q.waiting[:n])
+	q.waiting, q.bytes = slices.Delete(q.waiting, 0, n), q.bytes-size-n*requestBytes
+	return group
+}
+
+// commit writes the records whose guards pass as one record, and answers the whole group.
+func (l *Log) commit(ctx context.Context, group []*request) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	// Every instance takes the guards' locks in one order.
+	slices.SortStableFunc(group, func(a, b *request) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Cursor, b.Cursor)) })
+	part, pos := int(l.homes[0].Load()), int64(0)
+	var joined record.Record
+	err := l.db.Tx(ctx, func(tx *sql.Tx) (err error) {
+		var passed []record.Record
+		for _, r := range group {
+			if err := l.guard(ctx, tx, r); err != nil {
+				return err
+			}
+			if r.err != nil && r.alone() {
+				return r.err
+			}
+			if r.err == nil && !r.receipt.Replayed && len(r.Data) > 0 {
+				passed = append(passed, r.Record)
+			}
+		}
+		if len(passed) > 0 {
+			joined = record.Join(passed)
+			pos, err = l.insert(ctx, tx, part, joined)
+		}
+		return err
+	})
+	if err == nil && len(joined.Data) > 0 {
+		l.recent.add(part, pos, joined.Data)
+	}
+	for _, r := range group {
+		if err != nil { // Even a refusal may have rested on another's write that is now undone.
+			r.receipt, r.err = record.Receipt{}, unavailable(err)
+		}
+		close(r.done)
+	}
+}
+
+// AppendTx adds a record inside the caller's transaction, on the same database.
+// It locks one partition until that ends, so it is best made the last statement.
+func (l *Log) AppendTx(ctx context.Context, tx *sql.Tx, r record.Record) error {
+	_, err := l.insert(ctx, tx, int(l.homes[1].Load()), r)
+	return err
+}
+
+func (l *Log) insert(ctx context.Context, tx *sql.Tx, part int, r record.Record) (pos int64, err error) {
+	const (
+		advance = `UPDATE tl_log_partitions SET next_pos = next_pos + 1 WHERE part = $1 RETURNING next_pos - 1 AS pos`
+		insert  = `INSERT INTO tl_log (part, written_at, min_minute, max_minute, data, pos) `
+	)
+	args := []any{part, l.Now().UnixMilli(), r.MinMinute, r.MaxMinute, record.Seal(r.Data)}
+	if l.db.Postgres {
+		err = tx.QueryRowContext(ctx, `WITH p AS (`+advance+`) `+insert+`SELECT $1, $2, $3, $4, $5, pos FROM p RETURNING pos`, args...).Scan(&pos)
+		return pos, err
+	}
+	if err = tx.QueryRowContext(ctx, advance, part).Scan(&pos); err == nil {
+		_, err = tx.ExecContext(ctx, insert+`VALUES ($1, $2, $3, $4, $5, $6)`, append(args, pos)...)
+	}
+	return pos, err
+}

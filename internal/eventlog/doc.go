@@ -1,0 +1,15 @@
+// Package eventlog keeps the event log in SQL, with all else that Redis must not
+// be the only one to know: bucket snapshots, categories and the blocklist.
+//
+// The log is a set of partitions. Appending locks a partition's row until the
+// commit, so positions are dense and in commit order, whoever appends. A lease
+// only says which instance folds a partition. An instance leases two: one for
+// its group commits, and one for records added inside others' transactions, so
+// that tweets and events do not wait for each other. It also adopts partitions
+// whose lease has run out, until they are folded.
+//
+// Leases and snapshots expire by the database's clock, so instances' clocks may differ.
+//
+// A Log has no goroutine. Whichever caller finds no commit under way writes
+// everyone's waiting records, and the folder's polling renews the leases.
+package eventlog

@@ -1,0 +1,146 @@
+package eventlog
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/trendline/trendline/internal/record"
+	"github.com/trendline/trendline/internal/sqldb"
+)
+
+const (
+	leaseMillis = 10_000
+	renewEvery  = 2 * time.Second
+	sweepEvery  = 30 * time.Second
+)
+
+// Partitions lists every partition. Calling it every second or so keeps this
+// instance's leases, and deletes what has expired.
+func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	l.leasing.Lock()
+	defer l.leasing.Unlock()
+	if time.Since(l.renewed) >= renewEvery && l.leased != nil {
+		// A database that reads but cannot write, as on a full disk, need not stop the folding.
+		if err := errors.Join(l.renew(ctx), l.sweep(ctx)); err != nil {
+			l.Logger.Debug("the event log's leases were not renewed", "error", err)
+		}
+	}
+	var partitions []record.Partition
+	err := sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
+		var p record.Partition
+		err := rows.Scan(&p.Number, &p.Folded, &p.Next)
+		p.Inherited, p.Leased = l.leased[p.Number]
+		if !p.Leased {
+			l.Consumed(p.Number, p.Next)
+		}
+		partitions = append(partitions, p)
+		return err
+	}, `SELECT part, folded_pos, next_pos FROM tl_log_partitions ORDER BY part`)
+	if err != nil {
+		return nil, err
+	}
+	return partitions, nil
+}
+
+// renew extends the leases on the home partitions and on those with records left
+// to fold, adopts any such that has lost its owner, and replaces a lost home.
+// Each statement takes one row's lock, so none can deadlock with an append.
+func (l *Log) renew(ctx context.Context) error {
+	l.renewed = time.Now()
+	free := `(owner = $1 OR lease_until < ` + l.clock + `)`
+	var wanted []int
+	err := sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
+		wanted = append(wanted, 0)
+		return rows.Scan(&wanted[len(wanted)-1])
+	}, `SELECT part FROM tl_log_partitions WHERE `+free+` AND (folded_pos < next_pos OR part IN ($2, $3))`,
+		l.owner, l.homes[0].Load(), l.homes[1].Load())
+	if err != nil {
+		return err
+	}
+	leased := map[int]int64{}
+	for _, part := range wanted {
+		if err := l.lease(ctx, part, leased); err != nil {
+			return err
+		}
+	}
+	for i := range l.homes {
+		for part, candidate := int(l.homes[i].Load()), 0; ; part, candidate = candidate, candidate+1 {
+			if part < 0 || int64(part) == l.homes[1-i].Load() {
+				continue
+			}
+			if _, ours := leased[part]; !ours {
+				if err := l.lease(ctx, part, leased); err != nil {
+					return err
+				}
+			}
+			if _, ours := leased[part]; ours {
+				l.homes[i].Store(int64(part))
+				break
+			}
+		}
+	}
+	l.leased = leased
+	return nil
+}
+
+// lease takes or extends the lease on a partition, creating it if need be, and
+// adds it to leased unless another instance holds it.
+func (l *Log) lease(ctx context.Context, part int, leased map[int]int64) error {
+	var next int64
+	err := l.db.Write.QueryRowContext(ctx, `
+		INSERT INTO tl_log_partitions AS p (part, owner, lease_until) VALUES ($1, $2, `+l.clock+` + $3)
+		ON CONFLICT (part) DO UPDATE SET owner = excluded.owner, lease_until = excluded.lease_until
+		WHERE p.owner = excluded.owner OR p.lease_until < `+l.clock+` RETURNING next_pos`, part, l.owner, leaseMillis).Scan(&next)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	if inherited, held := l.leased[part]; held {
+		next = inherited
+	}
+	leased[part] = next
+	return err
+}
+
+// Release gives up the leases for good, so that others need not wait for them to run out.
+func (l *Log) Release(ctx context.Context) error {
+	l.leasing.Lock()
+	defer l.leasing.Unlock()
+	var err error
+	for part := range l.leased {
+		if err == nil {
+			_, err = l.db.Write.ExecContext(ctx, `UPDATE tl_log_partitions SET owner = '', lease_until = 0 WHERE part = $1 AND owner = $2`, part, l.owner)
+		}
+	}
+	l.leased = nil
+	return err
+}
+
+// SetFolded moves a partition's folded position forward to pos.
+func (l *Log) SetFolded(ctx context.Context, partition int, pos int64) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	_, err := l.db.Write.ExecContext(ctx, `UPDATE tl_log_partitions SET folded_pos = $2 WHERE part = $1 AND folded_pos < $2`, partition, pos)
+	return err
+}
+
+// sweep deletes some expired keys and snapshots, and comes back sooner if there may be more.
+func (l *Log) sweep(ctx context.Context) error {
+	if time.Since(l.swept) < sweepEvery {
+		return nil
+	}
+	const batch = 10_000
+	keys, err := l.db.Write.ExecContext(ctx, `DELETE FROM tl_log_keys WHERE expires_at < $1 AND key_hash IN
+		(SELECT key_hash FROM tl_log_keys WHERE expires_at < $1 LIMIT $2`+l.db.Pick(` FOR UPDATE SKIP LOCKED)`, `)`), l.Now().UnixMilli(), batch)
+	if err != nil {
+		return err
+	}
+	if n, _ := keys.RowsAffected(); n < batch {
+		l.swept = time.Now()
+	}
+	_, err = l.db.Write.ExecContext(ctx, `DELETE FROM tl_buckets WHERE expires_at < `+l.clock)
+	return err
+}

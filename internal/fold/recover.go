@@ -1,0 +1,180 @@
+package fold
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/record"
+)
+
+// Sync returns once Redis holds every record that the log has now, whoever wrote it.
+func (f *Folder) Sync(ctx context.Context) error {
+	f.keeping.Lock()
+	defer f.keeping.Unlock()
+	lost, err := f.findLost(ctx)
+	if err != nil {
+		return err
+	}
+	if len(lost) > 0 {
+		f.rebuilds.Add(1)
+		f.rebuilding.Store(true)
+	}
+	if err := f.recover(ctx); err != nil {
+		return err
+	}
+	f.stalled.Store(false)
+	f.markStarted()
+	return f.Redis.Del(ctx, f.rebuildingKey()).Err()
+}
+
+// recover makes every bucket whole, and then clears the rebuilding flag.
+func (f *Folder) recover(ctx context.Context) error {
+	categories, err := f.Log.Categories(ctx)
+	if err != nil {
+		return err
+	}
+	for _, category := range append(categories, record.Builtin...) {
+		if err := f.vet(ctx, category); err != nil {
+			return err
+		}
+	}
+	if f.rebuilding.Load() {
+		// The snapshots and the log give all that can be had. A mark beyond them,
+		// say of a writer with no log, would be waited for in vain.
+		f.seen.forget()
+	}
+	for caughtUp, round := false, 0; round < 8; caughtUp, round = true, round+1 {
+		if err := f.readCatalog(ctx); err != nil {
+			return err
+		}
+		lost, err := f.findLost(ctx)
+		if err != nil {
+			return err
+		}
+		if caughtUp && len(lost) == 0 {
+			f.rebuilding.Store(false)
+			return nil
+		}
+		slices.SortFunc(lost, func(a, b bucket.ID) int { return cmp.Or(cmp.Compare(b.Start, a.Start), cmp.Compare(a.Span, b.Span)) })
+		for _, id := range lost {
+			if _, err := f.restore(ctx, id, false); err != nil {
+				return err
+			}
+		}
+		if err := f.catchUp(ctx, func(record.Partition) bool { return true }); err != nil {
+			return err
+		}
+	}
+	return errors.New("buckets vanish as fast as they are put back; Redis may be short of memory")
+}
+
+// announce tells other instances' readers of a recovery, until end is called.
+// It is a courtesy: they also find lost buckets by themselves.
+func (f *Folder) announce(ctx context.Context) (end func()) {
+	const life = 3 * time.Second
+	f.Redis.Set(ctx, f.rebuildingKey(), 1, life)
+	done := make(chan struct{})
+	var renewing sync.WaitGroup
+	renewing.Go(func() {
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(life / 3):
+				f.Redis.Set(ctx, f.rebuildingKey(), 1, life)
+			}
+		}
+	})
+	return func() {
+		close(done)
+		renewing.Wait()
+		f.Redis.Del(ctx, f.rebuildingKey())
+	}
+}
+
+// restore replaces a bucket with its snapshot if it holds less than that, or if
+// forced, and returns its head. It is always safe: what the bucket had beyond
+// its snapshot is still in the log, and its followers will notice.
+func (f *Folder) restore(ctx context.Context, id bucket.ID, force bool) (bucket.Head, error) {
+	for range 8 {
+		snapshot, err := f.Log.Snapshot(ctx, id, false)
+		if err != nil {
+			return bucket.Head{}, err
+		}
+		head, err := f.Store.Head(ctx, id)
+		if err != nil || (head.Holds(snapshot.Marks) && (!force || snapshot.Marks.Covers(head.Marks))) {
+			return head, err
+		}
+		b, err := f.unpack(ctx, id)
+		if err != nil {
+			return head, err
+		}
+		if err := f.Store.Put(ctx, id, head.Version, b); !errors.Is(err, bucket.ErrMoved) {
+			return b.Head, err
+		}
+	}
+	return bucket.Head{}, bucket.ErrMoved
+}
+
+// unpack returns a bucket as its snapshot has it. If that cannot be read, it
+// counts the bucket again from the archive and the log.
+func (f *Folder) unpack(ctx context.Context, id bucket.ID) (*bucket.Bucket, error) {
+	snapshot, err := f.Log.Snapshot(ctx, id, true)
+	if err != nil {
+		return nil, err
+	}
+	b, err := snapshot.Bucket()
+	if err == nil {
+		return b, nil
+	}
+	f.Logger.Error("a bucket's snapshot is unreadable; counting it again", "category", id.Category, "start", bucket.Time(id.Start), "error", err)
+	if b, err = f.recount(ctx, id); err != nil {
+		// Not %w: a follower must not take this for a corrupt record of its own.
+		return nil, fmt.Errorf("recount a bucket: %s", err.Error())
+	}
+	return b, f.Log.Save(ctx, id, b.Snapshot(), id.Life(f.Now()))
+}
+
+// vet discards, once for each category, buckets that have counted records which
+// the log does not have: the database is new, or from a backup, and Redis is not.
+// Their marks would make followers pass over new records.
+func (f *Folder) vet(ctx context.Context, category string) error {
+	if _, done := f.vetted.Load(category); done {
+		return nil
+	}
+	ids := bucket.Readable(category, bucket.MinuteOf(f.Now()))
+	heads, err := f.Store.Heads(ctx, ids...)
+	if err != nil {
+		return err
+	}
+	partitions, err := f.Log.Partitions(ctx)
+	if err != nil {
+		return err
+	}
+	ends := record.Positions{}
+	for _, p := range partitions {
+		if p.Number < 0 { // Its log knows nothing of the other writers.
+			heads = nil
+		} else if ends[p.Number] = p.Next; p.Leased {
+			ends[p.Number] = p.Inherited
+		}
+	}
+	for i, head := range heads {
+		for partition, mark := range head.Marks {
+			if partition >= 0 && mark > ends[partition] {
+				if _, err := f.restore(ctx, ids[i], true); err != nil {
+					return err
+				}
+				break
+			}
+		}
+	}
+	f.vetted.Store(category, struct{}{})
+	return nil
+}

@@ -1,0 +1,98 @@
+package sketch
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+)
+
+// line is one cache line of cells. All of an item's cells are in one line, each
+// row in its own part of it, so that an update costs one cache miss at any depth.
+type line [16]uint32
+
+// MaxDepth leaves each row a choice of two cells in a line.
+const MaxDepth = 8
+
+// saturated marks a cell that has stopped counting, and so bounds nothing.
+const saturated = math.MaxUint32
+
+// countMin is a count-min sketch with conservative update.
+type countMin struct {
+	lines []line
+	// cells lists, for each value of a hash's low bits, one cell in each row.
+	cells *[patterns][MaxDepth]uint8
+	depth int
+}
+
+const patterns = 256
+
+// locate returns an item's line and its cells in that line.
+func (c *countMin) locate(hash uint64) (*line, []uint8) {
+	index, _ := bits.Mul64(hash, uint64(len(c.lines)))
+	return &c.lines[index], c.cells[hash%patterns][:c.depth]
+}
+
+func (l *line) estimate(cells []uint8) int64 {
+	least := uint32(saturated)
+	for _, cell := range cells {
+		least = min(least, l[cell&15])
+	}
+	if least == saturated {
+		return math.MaxInt64
+	}
+	return int64(least)
+}
+
+func (l *line) raise(cells []uint8, to int64) {
+	value := uint32(min(to, saturated))
+	for _, cell := range cells {
+		l[cell&15] = max(l[cell&15], value)
+	}
+}
+
+// Pool lends out a bounded number of sketches, allocated when first needed.
+type Pool struct {
+	lines, depth int
+	cells        [patterns][MaxDepth]uint8
+
+	mu     sync.Mutex
+	free   []*countMin
+	unmade int
+}
+
+// NewPool returns a pool of at most n sketches, each of width × depth cells.
+func NewPool(n, width, depth int) *Pool {
+	p := &Pool{lines: max(1, width*depth/len(line{})), depth: depth, unmade: n}
+	for pattern := range p.cells {
+		rest := pattern
+		for row := range depth {
+			from, to := row*len(line{})/depth, (row+1)*len(line{})/depth
+			p.cells[pattern][row] = uint8(from + rest%(to-from))
+			rest /= to - from
+		}
+	}
+	return p
+}
+
+// take returns an empty sketch, or nil when all are lent.
+func (p *Pool) take() *countMin {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.free) - 1; last >= 0 {
+		c := p.free[last]
+		p.free = p.free[:last]
+		clear(c.lines)
+		return c
+	}
+	if p.unmade == 0 {
+		return nil
+	}
+	p.unmade--
+	return &countMin{lines: make([]line, p.lines), cells: &p.cells, depth: p.depth}
+}
+
+func (p *Pool) give(c *countMin) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.free = append(p.free, c)
+}

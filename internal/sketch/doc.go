@@ -1,0 +1,19 @@
+// Package sketch decides, in fixed memory, which counts of a stream are worth
+// sending on to Redis, and bounds what it holds back.
+//
+// A Summary tracks a fixed number of items, and counts exactly what each earns
+// while it is tracked. Any other item's events go into a count-min sketch, and
+// the item displaces the smallest tracked one once its estimate is the greater.
+//
+// One number makes this honest. The floor is the largest estimate that an item
+// has had while untracked. The sketch never underestimates, so no item has had
+// more than the floor held back: always, not with some probability. Bad luck
+// with hashes can only raise the floor.
+//
+// The sketch is an optimisation. It is taken from a bounded Pool when a summary
+// first overflows; without one, every estimate is the floor, which is the
+// Space-Saving algorithm.
+//
+// Retractions never enter the sketch, and are passed on whether or not their
+// item is tracked.
+package sketch

@@ -1,0 +1,45 @@
+package sketch
+
+// node is an entry's place in the min-heap. Its total may be out of date, and
+// then is too low: counting a tracked item, the common case, leaves the heap alone.
+type node struct {
+	total int64
+	entry int
+}
+
+func (s *Summary) buildHeap() {
+	s.heap = make([]node, len(s.entries))
+	for i := range s.entries {
+		s.heap[i] = node{s.entries[i].total, i}
+	}
+	for i := len(s.heap)/2 - 1; i >= 0; i-- {
+		s.sink(i)
+	}
+}
+
+// hasLessThan reports whether some entry's total is below limit, and if so
+// leaves the smallest at the root.
+func (s *Summary) hasLessThan(limit int64) bool {
+	for root := &s.heap[0]; root.total < limit; s.sink(0) {
+		total := s.entries[root.entry].total
+		if total == root.total {
+			return true
+		}
+		root.total = total
+	}
+	return false
+}
+
+func (s *Summary) sink(i int) {
+	heap, moving := s.heap, s.heap[i]
+	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
+		if child+1 < len(heap) && heap[child+1].total < heap[child].total {
+			child++
+		}
+		if heap[child].total >= moving.total {
+			break
+		}
+		heap[i], i = heap[child], child
+	}
+	heap[i] = moving
+}

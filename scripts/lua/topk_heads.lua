@@ -1,0 +1,25 @@
+-- Describes buckets without reading their members.
+--
+-- KEYS     bucket, metadata, bucket, metadata, ...
+-- Returns  for each bucket, an empty list if it does not exist, or else the number of its members followed by
+--          the fields size, version, marks, floor, trim, debt, corrected and notes_version ('' when absent)
+-- Cost     O(buckets); at most 512 buckets
+-- Rerun    reads only
+
+if #KEYS % 2 == 1 or #KEYS > 1024 then
+  return redis.error_reply('ERR expected at most 512 pairs of keys')
+end
+local heads = {}
+for i = 1, #KEYS, 2 do
+  local head = {}
+  if redis.call('EXISTS', KEYS[i], KEYS[i + 1]) > 0 then
+    head[1] = redis.call('ZCARD', KEYS[i])
+    local fields = redis.call('HMGET', KEYS[i + 1], 'size', 'version', 'marks', 'floor', 'trim', 'debt',
+      'corrected', 'notes_version')
+    for j = 1, 8 do
+      head[j + 1] = fields[j] or ''
+    end
+  end
+  heads[#heads + 1] = head
+end
+return heads

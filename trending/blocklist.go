@@ -1,0 +1,90 @@
+package trending
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/trendline/trendline/internal/record"
+)
+
+// blocklistAge is how long a copy of the blocklist is used without asking the log.
+const blocklistAge = 500 * time.Millisecond
+
+type blocklistCache struct {
+	mu    sync.Mutex
+	list  *record.Blocklist
+	until time.Time
+}
+
+// Block hides an item from every list within two seconds. It is still counted.
+func (e *Engine) Block(ctx context.Context, category, item string) error {
+	return e.setBlocked(ctx, category, item, true)
+}
+
+// Unblock undoes Block.
+func (e *Engine) Unblock(ctx context.Context, category, item string) error {
+	return e.setBlocked(ctx, category, item, false)
+}
+
+func (e *Engine) setBlocked(ctx context.Context, category, item string, blocked bool) error {
+	category, key, err := queriedItem(category, item)
+	if err != nil {
+		return err
+	}
+	defer e.forgetAnswers()
+	return e.log.SetBlocked(ctx, category, key, blocked)
+}
+
+// Blocked lists the keys of a category's hidden items, in order.
+func (e *Engine) Blocked(ctx context.Context, category string) ([]string, error) {
+	category, err := ParseCategory(category)
+	if err != nil {
+		return nil, err
+	}
+	e.blocklist.mu.Lock()
+	known := e.blocklist.list
+	e.blocklist.mu.Unlock()
+	list, err := e.log.Blocklist(ctx, known)
+	if err != nil {
+		return nil, err
+	}
+	keys := slices.AppendSeq([]string{}, maps.Keys(list.Items[category]))
+	slices.Sort(keys)
+	return keys, nil
+}
+
+// currentBlocklist returns a recent blocklist; while the log is away, the last one read.
+func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error) {
+	c := &e.blocklist
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.list != nil && time.Now().Before(c.until) {
+		return c.list, nil
+	}
+	patience := 5 * time.Second
+	if c.list != nil && !c.until.IsZero() {
+		patience = time.Second
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	began := time.Now()
+	list, err := e.log.Blocklist(ctx, c.list)
+	switch {
+	case err == nil:
+		c.list, c.until = list, began.Add(blocklistAge)
+	case c.list == nil:
+		return nil, err
+	default: // The longer it took to fail, the longer until readers wait for it again.
+		c.until = time.Now().Add(blocklistAge + 4*time.Since(began))
+	}
+	return c.list, nil
+}
+
+func (c *blocklistCache) expire() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.until = time.Time{}
+}

@@ -1,0 +1,77 @@
+package trending
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/record"
+)
+
+// categorySet is the categories that this engine knows to be registered. None is ever removed.
+type categorySet struct {
+	mu    sync.RWMutex
+	names []string
+}
+
+func (s *categorySet) add(names []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.names = sortedUnion(s.names, names)
+}
+
+// with returns the known names and some more.
+func (s *categorySet) with(more []string) []string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return sortedUnion(s.names, more)
+}
+
+func (s *categorySet) has(name string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	_, found := slices.BinarySearch(s.names, name)
+	return found
+}
+
+func (s *categorySet) unknown(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), s.has)
+}
+
+func sortedUnion(a, b []string) []string {
+	union := append(append([]string{}, a...), b...)
+	slices.Sort(union)
+	return slices.Compact(union)
+}
+
+// checkRoom refuses a category for which the limit surely leaves no room, beside
+// those of a batch. The log has the last word.
+func (e *Engine) checkRoom(category string, batch []string) error {
+	if e.categories.has(category) {
+		return nil
+	}
+	return record.CheckRoom(e.categories.with(batch), category, e.opts.MaxCategories)
+}
+
+// learnCategories notes what the log's answer says about categories.
+func (e *Engine) learnCategories(ctx context.Context, a record.Append, receipt record.Receipt, err error) {
+	switch {
+	case len(a.Categories) == 0:
+	case err == nil && !receipt.Replayed:
+		e.categories.add(a.Categories)
+	case errors.Is(err, fault.Invalid): // From now on Batch.Add can name the event that is one too many.
+		_, _ = e.Categories(ctx)
+	}
+}
+
+// Categories lists the categories that have had events, in order.
+func (e *Engine) Categories(ctx context.Context) ([]string, error) {
+	registered, err := e.log.Categories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e.categories.add(registered)
+	return sortedUnion(registered, e.folder.Categories()), nil
+}

@@ -1,0 +1,53 @@
+package trending
+
+import (
+	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/hll"
+	"github.com/trendline/trendline/internal/sketch"
+)
+
+// crowd is what some buckets' notes say of the people behind an item.
+type crowd struct {
+	users    int64 // distinct, among the covered events and the samples
+	covered  int64 // events whose users were all kept
+	missing  int64 // about how many others there were
+	spelling string
+}
+
+func (r *reading) crowd(buckets []*bucket.Bucket, item string) crowd {
+	var c crowd
+	var users hll.Set
+	var spelling []byte
+	var lead int64 // of spelling, in a Boyer-Moore vote
+	hash := sketch.Hash([]byte(item))
+	for _, b := range buckets {
+		note, found := b.Notes.Find(hash)
+		if !found {
+			c.missing += b.Notes.Omitted(r.engine.opts.Capacity)
+			continue
+		}
+		users.Merge(note.Users)
+		c.covered, c.missing = c.covered+note.Covered, c.missing+note.Weight-note.Covered
+		if string(note.Spelling) == string(spelling) {
+			lead += note.Weight
+		} else if lead -= note.Weight; lead < 0 {
+			spelling, lead = note.Spelling, -lead
+		}
+	}
+	if c.users, c.spelling = users.Count(), item; len(spelling) > 0 {
+		c.spelling = string(spelling)
+	}
+	return c
+}
+
+// people estimates how many are behind a count. Where events name no users, the
+// count stands in; where their users were not kept, they are taken to be like the rest.
+func (c crowd) people(count int64) float64 {
+	switch {
+	case c.users == 0 || (c.covered == 0 && c.users >= bucket.SampleSize):
+		return float64(count)
+	case c.users < bucket.SampleSize: // No sample was cut short, so these are all.
+		return float64(min(c.users, count))
+	}
+	return min(float64(count), float64(c.users)*(1+float64(c.missing)/float64(c.covered)))
+}

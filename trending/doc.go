@@ -1,0 +1,33 @@
+// Package trending finds the leading items of any event stream, over any window
+// from a minute to a week, in fixed memory on a plain Redis.
+//
+// It needs only a go-redis client. Any number of engines, in any number of
+// processes, may share one Redis and prefix.
+//
+// # Promises
+//
+// The true count of a listed item lies between ApproxCount and MaxCount, and no
+// unlisted item exceeds MaxUnlisted: always, not with some probability. While a
+// window's distinct items fit in one bucket, everything is exact. An event shows
+// within two seconds, or ten if it is stamped more than two minutes ago. Memory
+// and the work of any one script grow with neither the rate of events nor the
+// number of distinct items.
+//
+// With a Log, as in the Trendline server, an event is durable when Add returns,
+// and is counted exactly once whatever Redis or the process loses. Without one,
+// retries and lost replies still count nothing twice, but a crash loses the last
+// few seconds, and what Redis loses stays lost.
+//
+// # Design
+//
+// A Batch sums its events into one record of the log. In the background, records
+// pass through a count-min sketch and a heap, which let only the leading items'
+// increments through to a capped sorted set for each minute and each hour.
+//
+// A small window is one weighted ZUNIONSTORE. For a large one, which would stall
+// Redis, the engine keeps copies of the buckets, fetches those that have changed
+// and adds them up itself. Answers are shared by all callers for a moment, so a
+// thousand readers cost Redis what one does.
+//
+// docs/ranking.md explains the rankings and the bounds, and docs/lua.md the keys.
+package trending

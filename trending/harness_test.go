@@ -1,0 +1,132 @@
+package trending_test
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/trending"
+)
+
+// noon is a Monday, half an hour and half a minute past twelve.
+var noon = time.Date(2026, 3, 16, 12, 30, 30, 0, time.UTC)
+
+var quiet = slog.New(slog.DiscardHandler)
+
+// world is the servers and the clock that a test's engines share.
+type world struct {
+	*testing.T
+	ctx   context.Context
+	redis *testserver.Redis
+	rdb   redis.UniversalClient
+	db    *sqldb.DB // nil for engines without a log
+	clock *testserver.Clock
+}
+
+func newWorld(t *testing.T, databaseURL string, redisArgs ...string) *world {
+	w := &world{T: t, ctx: context.Background(), redis: testserver.StartRedis(t, redisArgs...), clock: testserver.NewClock(noon)}
+	w.rdb = w.redis.Client()
+	if databaseURL != "" {
+		w.db = w.openDB(databaseURL)
+	}
+	return w
+}
+
+func sqliteWorld(t *testing.T) *world {
+	t.Parallel()
+	return newWorld(t, testserver.SQLiteURL(t))
+}
+
+// eachStore runs a test on both databases.
+func eachStore(t *testing.T, test func(w *world)) {
+	t.Parallel()
+	testserver.EachStore(t, func(t *testing.T, url string) { test(newWorld(t, url)) })
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) openDB(url string) *sqldb.DB {
+	db, err := sqldb.Open(w.ctx, url)
+	w.must(err)
+	w.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func (w *world) openLog() *eventlog.Log {
+	log, err := eventlog.Open(w.ctx, w.db, eventlog.Options{Now: w.clock.Now, Logger: quiet})
+	w.must(err)
+	return log
+}
+
+// engine starts an instance, which is closed when the test ends.
+func (w *world) engine(opts trending.Options) *trending.Engine {
+	w.Helper()
+	if opts.Now == nil {
+		opts.Now = w.clock.Now
+	}
+	if opts.Logger = quiet; opts.Log == nil && w.db != nil {
+		opts.Log = w.openLog()
+	}
+	e, err := trending.New(w.rdb, opts)
+	w.must(err)
+	w.Cleanup(func() { _ = e.Close(w.ctx) })
+	return e
+}
+
+func (w *world) add(e *trending.Engine, events ...trending.Event) {
+	w.Helper()
+	w.must(e.Add(w.ctx, events...))
+}
+
+// addTx adds events as a tweet's transaction does.
+func (w *world) addTx(e *trending.Engine, events ...trending.Event) {
+	w.Helper()
+	w.must(w.db.Tx(w.ctx, func(tx *sql.Tx) error { return e.AddTx(w.ctx, tx, events...) }))
+}
+
+// top returns a list that has every acknowledged event.
+func (w *world) top(e *trending.Engine, q trending.Query) *trending.Result {
+	w.Helper()
+	w.must(e.Sync(w.ctx))
+	result, err := e.Top(w.ctx, q)
+	w.must(err)
+	return result
+}
+
+func (w *world) ago(d time.Duration) time.Time { return w.clock.Now().Add(-d) }
+
+func tag(item string, count int64) trending.Event {
+	return trending.Event{Category: trending.Hashtag, Item: item, Count: count}
+}
+
+func tagAt(item string, count int64, at time.Time) trending.Event {
+	return trending.Event{Category: trending.Hashtag, Item: item, Count: count, Time: at}
+}
+
+func counts(r *trending.Result) map[string]int64 {
+	counts := map[string]int64{}
+	for _, item := range r.Items {
+		counts[item.Key] = item.ApproxCount
+	}
+	return counts
+}
+
+func keys(r *trending.Result) []string {
+	keys := []string{}
+	for _, item := range r.Items {
+		keys = append(keys, item.Key)
+	}
+	return keys
+}

@@ -1,0 +1,114 @@
+package trending
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/fault"
+)
+
+// Ranking says what an item's score is.
+type Ranking string
+
+// The rankings. docs/ranking.md gives their formulas.
+const (
+	// ByCount ranks by the number of events.
+	ByCount Ranking = "count"
+	// ByDecay ranks by a count in which older events weigh less.
+	ByDecay Ranking = "decay"
+	// ByRising ranks by how far the number of people is above what is usual for the item.
+	ByRising Ranking = "rising"
+)
+
+// MaxK is the longest list.
+const MaxK = 2000
+
+const maxWindow = 7 * 24 * time.Hour
+
+// Query asks for a list. The zero value asks for the hour's ten leading hashtags by count.
+type Query struct {
+	Category string
+	K        int
+	// Window is the current minute and those before it, from a minute to seven days.
+	Window time.Duration
+	// Start and End, instead of Window, give the range [Start, End). End may be left out for now.
+	Start, End time.Time
+	By         Ranking
+	// HalfLife makes ByDecay exponential. Without it, a minute that is i minutes old weighs 1/(i+1).
+	HalfLife time.Duration
+}
+
+// Resolve checks a query and fills in its defaults. In the result, Start and End
+// are always set, to whole minutes; Window is set only if they came from one.
+func (q Query) Resolve(now time.Time) (Query, error) {
+	var err error
+	if q.Category, err = ParseCategory(q.Category); err != nil {
+		return q, err
+	}
+	q.K, q.By = cmp.Or(q.K, 10), cmp.Or(q.By, ByCount)
+	switch {
+	case q.K < 1 || q.K > MaxK:
+		return q, fault.Invalid.New("k: must be from 1 to %d", MaxK)
+	case q.By != ByCount && q.By != ByDecay && q.By != ByRising:
+		return q, fault.Invalid.New("by: must be count, decay or rising")
+	case q.HalfLife < 0 || (q.HalfLife > 0 && q.By != ByDecay):
+		return q, fault.Invalid.New("half_life: must be positive, and goes only with by=decay")
+	}
+
+	end := bucket.Time(bucket.MinuteOf(now) + 1)
+	switch {
+	case q.Start.IsZero() && q.End.IsZero():
+		q.Window = cmp.Or(q.Window, time.Hour)
+		if q.Window < time.Minute || q.Window > maxWindow {
+			return q, fault.Invalid.New("window: must be from 1m to 7d")
+		}
+		q.Window = (q.Window + time.Minute - 1).Truncate(time.Minute)
+		q.Start, q.End = end.Add(-q.Window), end
+		return q, nil
+	case q.Window != 0:
+		return q, fault.Invalid.New("window: give either it, or start and end")
+	case q.Start.IsZero():
+		return q, fault.Invalid.New("start: is needed with end")
+	case q.End.IsZero():
+		q.End = end
+	}
+	if !q.Start.Before(q.End) {
+		return q, fault.Invalid.New("start: must be before end")
+	}
+	q.Start, q.End = bucket.Time(bucket.MinuteOf(q.Start)), bucket.Time(bucket.MinuteOf(q.End.Add(-1))+1)
+	return q, nil
+}
+
+// Result is a list. It is shared between callers, and must not be changed.
+type Result struct {
+	Category string  `json:"category"`
+	Window   string  `json:"window,omitempty"`
+	By       Ranking `json:"by"`
+	// Exact says that the counts are exact, and that the list is the true top K.
+	Exact bool `json:"exact"`
+	// Start and End are the range really covered, after rounding to buckets.
+	Start time.Time `json:"start"`
+	End   time.Time `json:"end"`
+	// MaxUnlisted, for ByCount, is the most that an unlisted item can have, blocked ones aside.
+	MaxUnlisted *int64 `json:"max_unlisted,omitempty"`
+	Items       []Item `json:"items"`
+	// Stale says that Redis is away or refuses writes, so recent events may be missing.
+	Stale bool `json:"stale,omitempty"`
+	// Rebuilding says that Redis has lost counts, which are being put back.
+	Rebuilding bool `json:"rebuilding,omitempty"`
+}
+
+// Item is one line of a list.
+type Item struct {
+	Rank int `json:"rank"`
+	// Item is Key; but for a hashtag, "#" and a spelling that people used.
+	Item string `json:"item"`
+	Key  string `json:"key"`
+	// The true count is between ApproxCount and MaxCount.
+	ApproxCount int64   `json:"approx_count"`
+	MaxCount    int64   `json:"max_count"`
+	Score       float64 `json:"score"`
+	// Users estimates the distinct user ids. It is 0 where unknown.
+	Users int64 `json:"users,omitempty"`
+}

@@ -1,0 +1,67 @@
+package trending
+
+import (
+	"math"
+	"time"
+
+	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/fault"
+)
+
+// span is the minutes [start, end).
+type span struct{ start, end int64 }
+
+// firstMinute is the oldest minute that is read from a bucket of its own.
+func firstMinute(now int64) int64 { return now + 1 - bucket.MinutesKept }
+
+// kept reports whether the buckets still reach back to the span's start.
+func (s span) kept(now int64) bool { return s.start >= now-bucket.HoursKept }
+
+func (s span) inHours() span {
+	return span{bucket.Floor(s.start, bucket.Hour), -bucket.Floor(-s.end, bucket.Hour)}
+}
+
+// rounded widens the span to the buckets that there are.
+func (s span) rounded(now int64) span {
+	if s.start >= firstMinute(now) {
+		return s
+	}
+	hours := s.inHours()
+	if hours.end-bucket.Hour >= firstMinute(now) {
+		hours.end = s.end
+	}
+	return hours
+}
+
+// spanOf returns what a resolved query covers.
+func spanOf(q Query, now int64) (span, error) {
+	s := span{bucket.MinuteOf(q.Start), bucket.MinuteOf(q.End)}
+	if !s.kept(now) {
+		return s, fault.Invalid.New("start: further back than 8 days needs exact=true")
+	}
+	return s.rounded(now), nil
+}
+
+// cover returns the buckets that make up a rounded span, newest first. With
+// wholeHours, an hour that has closed stands for its minutes: it may have been corrected.
+func (s span) cover(category string, now int64, wholeHours bool) []bucket.ID {
+	var ids []bucket.ID
+	for end := min(s.end, now+bucket.Skew+1); end > s.start; {
+		id := bucket.Containing(category, end-1, bucket.Hour)
+		whole := id.End() == end && id.Start >= s.start
+		if !whole || (id.Start >= firstMinute(now) && (!wholeHours || end > now)) {
+			id = bucket.ID{Category: category, Start: end - 1, Span: bucket.Minute}
+		}
+		ids, end = append(ids, id), id.Start
+	}
+	return ids
+}
+
+// decay is the weight of a bucket, whose age is that of its middle at the newest minute.
+func decay(id bucket.ID, newest int64, halfLife time.Duration) float64 {
+	age := max(0, float64(newest-id.Start)-float64(id.Span-1)/2)
+	if halfLife > 0 {
+		return math.Exp2(-age / halfLife.Minutes())
+	}
+	return 1 / (age + 1)
+}
