@@ -1,0 +1,142 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// sessionTimeout is how long a dead instance keeps its partitions.
+	sessionTimeout = 15 * time.Second
+
+	maxFetchBytes  = 4 << 20 // from each broker, compressed
+	maxPollRecords = 100_000
+
+	// maxCommits partitions are committed at once, which lets them share a transaction.
+	maxCommits = 16
+)
+
+var errTopicChanged = errors.New("the topic has a new id")
+
+// member is one stay in the consumer group, reading one topic id. Whenever its
+// place in a partition is in doubt it ends, and a new one starts from the cursors.
+type member struct {
+	*Stream
+	id     topicID
+	mark   []byte
+	reader *kgo.Client
+
+	mu     sync.Mutex
+	at     map[int32]int64 // the highest value seen of each partition's cursor
+	behind map[int32]int64 // the lag of each partition that is assigned
+}
+
+func (s *Stream) consume(ctx context.Context) {
+	for first := true; first || s.pause(ctx); first = false {
+		// watchTopic reports a topic that cannot be reached.
+		if id, err := s.currentTopic(ctx); err == nil {
+			m := &member{Stream: s, id: id, at: map[int32]int64{}, behind: map[int32]int64{}}
+			if err := m.run(ctx); ctx.Err() == nil {
+				s.cfg.Logger.Warn("joining the Kafka group again", "reason", err)
+			}
+		}
+	}
+}
+
+func (m *member) run(ctx context.Context) (err error) {
+	if m.mark, err = m.countedMark(ctx); err != nil {
+		return err
+	}
+	if err := m.noteTopic(ctx, m.id); err != nil {
+		return err
+	}
+	clientCtx, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	m.reader, err = kgo.NewClient(slices.Concat(m.connection, []kgo.Opt{
+		kgo.WithContext(clientCtx),
+		kgo.ConsumerGroup(m.cfg.Group),
+		kgo.ConsumeTopics(m.cfg.Topic),
+		kgo.SessionTimeout(sessionTimeout),
+		kgo.HeartbeatInterval(m.cfg.interval),
+		kgo.MetadataMaxAge(30 * m.cfg.interval), // how soon new partitions are noticed
+		kgo.FetchMaxWait(m.cfg.interval),
+		kgo.FetchMaxBytes(maxFetchBytes),
+		kgo.FetchIsolationLevel(kgo.ReadCommitted()),
+		kgo.KeepControlRecords(), // so that cursors pass the ends of transactions
+		kgo.ConsumeResetOffset(kgo.NoResetOffset()),
+		kgo.AdjustFetchOffsetsFn(m.assigned),
+		kgo.OnPartitionsRevoked(m.revoked),
+		kgo.OnPartitionsLost(m.unassigned),
+		kgo.AutoCommitMarks(), // for lag monitors alone
+		kgo.AutoCommitInterval(m.cfg.interval),
+	})...)
+	if err != nil {
+		return err
+	}
+	for err == nil {
+		err = m.poll(ctx)
+	}
+	// Leaving hands the partitions on at once, but is not worth a long wait.
+	defer time.AfterFunc(m.cfg.patience/2, abandon).Stop()
+	m.reader.Close()
+	m.lag.Store(0)
+	return err
+}
+
+// poll counts what has arrived. An error ends the member.
+func (m *member) poll(ctx context.Context) error {
+	wait, cancel := context.WithTimeout(ctx, m.cfg.interval)
+	defer cancel()
+	fetches := m.reader.PollRecords(wait, maxPollRecords)
+	if m.topic.Load().id != m.id {
+		return errTopicChanged
+	}
+	// One partition can come in several pieces, which are in order.
+	partitions := map[int32]kgo.FetchPartition{}
+	for _, fetch := range fetches {
+		for _, topic := range fetch.Topics {
+			if topic.TopicID != m.id && topic.TopicID != (topicID{}) {
+				return errTopicChanged
+			}
+			for _, p := range topic.Partitions {
+				if err := m.fetchFailed(ctx, p); err != nil {
+					return err
+				}
+				if len(p.Records) > 0 {
+					if earlier, found := partitions[p.Partition]; found {
+						p.Records = slices.Concat(earlier.Records, p.Records)
+					}
+					partitions[p.Partition] = p
+				}
+			}
+		}
+	}
+	var commits errgroup.Group
+	commits.SetLimit(maxCommits)
+	for _, p := range partitions {
+		commits.Go(func() error { return m.countPartition(ctx, p) })
+	}
+	return errors.Join(commits.Wait(), ctx.Err())
+}
+
+// fetchFailed returns an error when the client will not recover by itself.
+func (m *member) fetchFailed(ctx context.Context, p kgo.FetchPartition) error {
+	var cut *kgo.ErrDataLoss
+	switch {
+	case p.Err == nil || errors.Is(p.Err, context.DeadlineExceeded) || errors.Is(p.Err, context.Canceled):
+		return nil
+	case errors.As(p.Err, &cut):
+		return errors.Join(p.Err, m.rewind(ctx, p.Partition, m.cursor(p.Partition), cut.ResetTo))
+	case errors.Is(p.Err, kerr.OffsetOutOfRange) || errors.Is(p.Err, kerr.UnknownTopicID):
+		return p.Err
+	}
+	m.cfg.Logger.Warn("reading from Kafka failed", "partition", p.Partition, "error", p.Err)
+	return nil
+}
