@@ -1,0 +1,2 @@
+// Package exact benchmarks the archive and exact counts.
+package exact
