@@ -101,6 +101,15 @@ func parseSince(field, text string) (s since, err error) {
 
 func (m moment) plausible() bool { return m.clock < snowflake.End.UnixMilli() }
 
+// checked returns s, unless it is ahead of a fresh head. Then the database has
+// been restored since, and s is as good as from another epoch.
+func (s since) checked(head changelog.Head) since {
+	if s.epoch == head.Epoch && s.seq > head.Seq {
+		s.epoch++
+	}
+	return s
+}
+
 // bounds returns an id and a change number. The tweets wanted are above both.
 //
 // A tweet that commits after a moment is stamped no earlier than that moment's

@@ -3,7 +3,9 @@ package timeline
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -142,12 +144,22 @@ func (f *fanout) pass(ctx context.Context, work bool) error {
 		groups[state.mark] = append(groups[state.mark], state)
 	}
 	lowest := head.Seq
-	for mark, group := range groups {
-		if work && mark < head.Seq {
-			mark, err = f.round(ctx, group, head)
+	marks := distinct(append(slices.Collect(maps.Keys(groups)), head.Seq))
+	for i, mark := range marks[:len(marks)-1] {
+		// A group stops at the next one's mark, and joins it.
+		reached, next := mark, marks[i+1]
+		if work {
+			reached, err = f.round(ctx, groups[mark], head.Epoch, next)
 			failure = errors.Join(failure, err)
 		}
-		lowest = min(lowest, mark)
+		if reached == next {
+			for _, state := range groups[mark] {
+				state.mark = next
+				groups[next] = append(groups[next], state)
+			}
+		} else {
+			lowest = min(lowest, reached)
+		}
 	}
 	if failure != nil { // A shard that cannot be reached is no further on than it was.
 		lowest = min(lowest, f.mark.Load())

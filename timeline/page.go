@@ -48,10 +48,10 @@ type Page struct {
 type walk struct {
 	cursor
 	limit int
-	// head is the log as the walk first saw it, and after and afterSeq are since
-	// as of then.
-	head            changelog.Head
-	after, afterSeq int64
+	// head is the log as the walk first saw it. As of then, the page is for ids
+	// above after, and changes in (afterSeq, lastSeq].
+	head                     changelog.Head
+	after, afterSeq, lastSeq int64
 }
 
 func newWalk(q Query) (*walk, error) {
@@ -69,8 +69,11 @@ func newWalk(q Query) (*walk, error) {
 func (w *walk) refresh(ctx context.Context, f *feed) (changelog.Head, error) {
 	head, err := f.refresh(ctx)
 	if err == nil && w.head.Seq == 0 {
-		w.head = head
+		w.head, w.since = head, w.since.checked(head)
 		w.after, w.afterSeq = w.since.bounds(head)
+		if w.lastSeq = head.Seq; w.since.epoch == head.Epoch && w.began.epoch == head.Epoch {
+			w.lastSeq = w.began.seq // All pages of a poll end where the next poll starts.
+		}
 	}
 	return head, err
 }
@@ -93,7 +96,7 @@ func (s *Service) fill(ctx context.Context, w *walk, next func(n int) (span, err
 		}
 		for _, it := range items {
 			// What came after the page's moment is left to the next poll.
-			if (w.afterSeq == 0 || it.seq > w.afterSeq) && it.seq <= w.head.Seq && keep(it) {
+			if (w.afterSeq == 0 || it.seq > w.afterSeq) && it.seq <= w.lastSeq && keep(it) {
 				kept = append(kept, it)
 			}
 		}

@@ -3,6 +3,7 @@ package timeline
 import (
 	"context"
 	"errors"
+	"math"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -45,18 +46,18 @@ func (m *mirror) round(epoch, from, limit int64) (changes []changelog.Change, to
 	return changes, to, true
 }
 
-// round delivers the next changes to shards that stand at one mark, and returns
-// the lowest mark that they have afterwards.
-func (f *fanout) round(ctx context.Context, group []shardState, head changelog.Head) (int64, error) {
+// round delivers the next changes up to limit to shards that stand at one mark,
+// and returns the lowest mark that any has afterwards.
+func (f *fanout) round(ctx context.Context, group []shardState, epoch, limit int64) (int64, error) {
 	from := group[0].mark
-	changes, to, ok := f.mirror.round(head.Epoch, from, head.Seq)
+	changes, to, ok := f.mirror.round(epoch, from, limit)
 	if !ok { // Too far behind to catch up: void the shards, and let readers rebuild.
 		for _, state := range group {
 			if err := f.cache.rdb.Del(ctx, f.cache.keys.shard(state.shard)).Err(); err != nil {
 				return from, err
 			}
 		}
-		return head.Seq, nil
+		return math.MaxInt64, nil
 	}
 	plans, err := f.plan(ctx, changes, group)
 	if err != nil {

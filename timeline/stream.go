@@ -42,7 +42,7 @@ func (s *Service) Stream(ctx context.Context, userID, pollID string) (*Stream, e
 	if pollID == "" {
 		from.moment = momentOf(head)
 	}
-	return &Stream{s: s, user: userID, at: from}, nil
+	return &Stream{s: s, user: userID, at: from.checked(head)}, nil
 }
 
 // PollID returns the poll id that resumes the stream where it stands. Give it to

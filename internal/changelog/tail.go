@@ -58,7 +58,7 @@ func (t *Tail) ClockAfter(seq int64) (clock int64, ok bool) {
 // After yields the changes after seq, in order.
 func (t *Tail) After(seq int64) iter.Seq2[int64, Change] {
 	return func(yield func(int64, Change) bool) {
-		for n := max(seq, t.start) + 1; n <= t.end() && yield(n, t.at(n).Change); n++ {
+		for n := max(seq, t.start); n < t.end() && yield(n+1, t.at(n+1).Change); n++ {
 		}
 	}
 }
