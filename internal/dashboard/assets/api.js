@@ -70,10 +70,12 @@ export async function send(method, route, { query = {}, body, headers, signal })
     server.dispatchEvent(new Event('offline'));
     throw new Problem(0, 'The server does not answer.');
   }
-  server.dispatchEvent(new Event('online'));
+  const problem = response.ok ? null : await response.json().catch(() => null);
+  signal?.throwIfAborted();
+  // A failure that is not the API's own comes from a proxy with nothing behind it.
+  server.dispatchEvent(new Event(response.ok || problem ? 'online' : 'offline'));
   if (response.ok) return response;
 
-  const problem = await response.json().catch(() => null);
   if (response.status === 401) server.dispatchEvent(new Event('unauthorized'));
   const detail = problem?.detail ?? `The server answered ${response.status}.`;
   throw new Problem(response.status, detail, 1000 * Number(response.headers.get('Retry-After')) || 0);

@@ -27,6 +27,8 @@ export function feed(source, viewer, signal, wrote) {
   let arrivals = 0;
   /** @type {Tweet[]} Arrivals kept back so as not to move what is being read. */
   let held = [];
+  /** The ids deleted here, which a reply already under way may still hold. */
+  const gone = new Set();
   let run = signal;
 
   const notice = banner();
@@ -40,7 +42,7 @@ export function feed(source, viewer, signal, wrote) {
   function insert(tweet) {
     // Ids pass 2^53, and tweets can arrive out of order.
     const next = cards().find((card) => BigInt(card.dataset.id ?? 0) <= BigInt(tweet.id));
-    if (next?.dataset.id === tweet.id) return undefined;
+    if (next?.dataset.id === tweet.id || gone.has(tweet.id) || gone.has(tweet.retweet_of?.id)) return undefined;
     vacancy.hidden = true;
     return list.insertBefore(tweetCard(tweet, viewer, { added, deleted }), next ?? null);
   }
@@ -54,7 +56,7 @@ export function feed(source, viewer, signal, wrote) {
   /** @param {Tweet} tweet */
   function deleted(tweet) {
     for (const card of cards()) if (card.dataset.id === tweet.id || card.dataset.original === tweet.id) card.remove();
-    held = held.filter(({ id, retweet_of: original }) => id !== tweet.id && original?.id !== tweet.id);
+    gone.add(tweet.id);
     vacancy.hidden = list.hasChildNodes();
     wrote();
   }

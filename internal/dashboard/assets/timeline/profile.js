@@ -1,6 +1,7 @@
 import { call, path } from '../api.js';
 import { el, form, setText } from '../dom.js';
 import { compact } from '../format.js';
+import { restartable } from '../poll.js';
 import { href } from '../route.js';
 import { avatar } from './avatar.js';
 import { fold } from './fold.js';
@@ -16,17 +17,17 @@ export function profilePanel(viewer, signal) {
   const [tweets, following, followers] = [el('dd', {}, '–'), el('dd', {}, '–'), el('dd', {}, '–')];
   const input = el('input', { id: 'view-as', dir: 'auto', required: true, autocomplete: 'off', autocapitalize: 'off', placeholder: 'Any user id', 'aria-label': 'User to view as' });
 
-  async function load() {
+  const load = restartable(signal, async (run) => {
     try {
       /** @type {Profile} */
-      const profile = await call('GET', path`users/${viewer}`, { signal });
+      const profile = await call('GET', path`users/${viewer}`, { signal: run });
       setText(tweets, compact(profile.tweets));
       setText(following, compact(profile.following));
       setText(followers, compact(profile.followers));
     } catch {
       // The feed beside it fails for the same reason, and says why.
     }
-  }
+  });
   load();
 
   const node = fold(

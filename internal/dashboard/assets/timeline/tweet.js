@@ -10,6 +10,16 @@ import { mediaLinks, tweetText } from './text.js';
 /** @import { Tweet } from '../types.js' */
 
 /**
+ * Brings a tweet's count up to date wherever it shows: as itself and in retweets.
+ * @param {string} id
+ */
+async function showRetweets(id) {
+  /** @type {Tweet} */
+  const tweet = await call('GET', path`tweets/${id}`);
+  for (const node of document.querySelectorAll(`[data-original="${id}"] .retweets`)) setText(node, count(tweet.retweet_count));
+}
+
+/**
  * Returns one entry of a feed.
  * @param {Tweet} tweet
  * @param {string} viewer
@@ -22,10 +32,8 @@ export function tweetCard(tweet, viewer, on) {
   const retweets = el('span', { class: 'retweets' }, count(original.retweet_count));
 
   const retweet = () => attempt(async () => {
-    /** @type {Tweet} */
-    const made = await call('POST', path`tweets/${original.id}/retweets`, { body: { user_id: viewer } });
-    setText(retweets, count(made.retweet_of?.retweet_count ?? 0));
-    on.added(made);
+    on.added(await call('POST', path`tweets/${original.id}/retweets`, { body: { user_id: viewer } }));
+    await showRetweets(original.id);
   }, 'Retweeted');
 
   const removal = el('span', {}, tweet.retweet_of ? 'Undo retweet' : 'Delete');
@@ -35,6 +43,7 @@ export function tweetCard(tweet, viewer, on) {
     return attempt(async () => {
       await call('DELETE', path`tweets/${tweet.id}`);
       on.deleted(tweet);
+      if (tweet.retweet_of) await showRetweets(original.id);
     }, tweet.retweet_of ? 'Retweet undone' : 'Deleted');
   };
   const disarm = () => tweet.retweet_of || setText(removal, 'Delete');

@@ -1,7 +1,8 @@
 import { call } from '../api.js';
+import { chip } from '../chip.js';
 import { el, fill, form } from '../dom.js';
 import { attempt, explain } from '../notices.js';
-import { chip } from '../chip.js';
+import { restartable } from '../poll.js';
 
 /** @import { View } from './view.js' */
 
@@ -16,17 +17,17 @@ export function blocklistPanel(view, signal, changed) {
   const note = el('p', { class: 'hint' });
   const input = el('input', { id: 'block-item', dir: 'auto', required: true, autocomplete: 'off', placeholder: 'Item to block', 'aria-label': 'Item to block' });
 
-  async function load() {
+  const load = restartable(signal, async (run) => {
     const { category } = view;
     /** @type {string[]} */
     let keys = [];
     let hint = 'A blocked item is still counted, but no list shows it.';
     try {
-      keys = (await call('GET', 'blocklist', { query: { category }, signal })).items;
+      keys = (await call('GET', 'blocklist', { query: { category }, signal: run })).items;
     } catch (error) {
       hint = explain(error);
     }
-    if (category !== view.category) return;
+    if (run.aborted) return;
     const hadFocus = list.contains(document.activeElement);
     fill(note, hint);
     fill(list, ...keys.map((key) => {
@@ -34,7 +35,7 @@ export function blocklistPanel(view, signal, changed) {
       return chip(el('bdi', {}, name), `Unblock ${name}`, () => change('DELETE', key, 'Unblocked ', name));
     }));
     if (hadFocus) (list.querySelector('button') ?? input).focus();
-  }
+  });
 
   /**
    * @param {'PUT' | 'DELETE'} method
@@ -47,7 +48,7 @@ export function blocklistPanel(view, signal, changed) {
       await call(method, 'blocklist', { query: { category: view.category, item } });
       if (input.value === item) input.value = '';
       changed();
-      await load();
+      load();
     }, done, el('bdi', {}, name));
   }
 
