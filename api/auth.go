@@ -1,0 +1,73 @@
+package api
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trendline/trendline/internal/fault"
+)
+
+// tokenParam carries a user token to the event stream, since a browser's
+// EventSource cannot send headers.
+const tokenParam = "access_token"
+
+// authenticate checks the credential before any limit on failures, so that a
+// good one is never refused for what others at its address did.
+func (h *handlers) authenticate(c *call, r route) (err error) {
+	if h.verifier.Open() {
+		return nil
+	}
+	header := c.GetHeader("Authorization")
+	scheme, credential, _ := strings.Cut(header, " ")
+	switch {
+	case strings.EqualFold(scheme, "Bearer"):
+		c.caller, err = h.verifier.Verify(strings.TrimSpace(credential))
+	case header == "" && slices.Contains(r.params, tokenParam) && c.Query(tokenParam) != "":
+		if c.caller, err = h.verifier.Verify(c.Query(tokenParam)); err == nil && c.caller.User == "" {
+			err = errors.New(tokenParam + " takes a user token only: URLs end up in logs")
+		}
+	default:
+		return unauthorized("send Authorization: Bearer with a server key or a user token")
+	}
+	if err == nil {
+		return nil
+	}
+	if limited := h.spend(c, "signin", addressGroup(c.ClientIP()), h.SigninLimit); limited != nil {
+		return limited
+	}
+	return unauthorized(err.Error())
+}
+
+func unauthorized(detail string) error {
+	return &problem{Status: http.StatusUnauthorized, Code: "unauthorized", Detail: detail}
+}
+
+func authorize(c *call, r route) error {
+	switch {
+	case r.who == users:
+		return nil
+	case r.who == owner:
+		_, err := c.actAs(c.param("id"))
+		return err
+	}
+	return c.serversOnly("this route")
+}
+
+// actAs returns the user that a request acts for: the one that it names, which
+// for a token must be its own, or else the token's.
+func (c *call) actAs(named string) (string, error) {
+	if c.caller.User != "" && named != "" && named != c.caller.User {
+		return "", fault.Forbidden.New("user_id: this token acts only as %q", c.caller.User)
+	}
+	return cmp.Or(named, c.caller.User), nil
+}
+
+func (c *call) serversOnly(what string) error {
+	if c.caller.User != "" {
+		return fault.Forbidden.New("%s needs a server key, not a user token", what)
+	}
+	return nil
+}

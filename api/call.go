@@ -1,0 +1,108 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/trendline/trendline/internal/access"
+	"github.com/trendline/trendline/internal/fault"
+)
+
+const (
+	requestTimeout    = 30 * time.Second // for a request's work, the reading of its body apart
+	writeTimeout      = 30 * time.Second // for a client to take one piece of a streamed reply
+	maxIdempotencyKey = 255
+	jsonType          = "application/json"
+)
+
+var requestIDPattern = regexp.MustCompile(`^[A-Za-z0-9_.:=-]{1,128}$`)
+
+// call is one request.
+type call struct {
+	*gin.Context
+	h      *handlers
+	ctx    context.Context
+	cancel context.CancelFunc
+	id     string
+	caller access.Caller
+	query  url.Values
+	buffer bodyBuffer
+	err    error
+}
+
+func newCall(h *handlers, g *gin.Context) *call {
+	id := g.GetHeader("X-Request-Id")
+	if id == "" || !requestIDPattern.MatchString(id) {
+		id = strconv.FormatUint(rand.Uint64()|1<<63, 16)
+	}
+	header := g.Writer.Header()
+	header["X-Request-Id"] = []string{id}
+	header["X-Content-Type-Options"] = []string{"nosniff"}
+	return &call{Context: g, h: h, ctx: g.Request.Context(), cancel: func() {}, id: id}
+}
+
+// restartTimeout gives the work requestTimeout from now.
+func (c *call) restartTimeout() {
+	c.cancel()
+	c.ctx, c.cancel = context.WithTimeout(c.Request.Context(), requestTimeout)
+}
+
+// param returns a segment of the path, unescaped.
+func (c *call) param(name string) string {
+	value, _ := url.PathUnescape(c.Param(name)) // net/http has refused bad escapes
+	return value
+}
+
+// idempotencyKey returns the request's key within its caller's own space, so
+// that no user can replay or spoil another's. Server keys share one space,
+// which lets a retry cross a rotation.
+func (c *call) idempotencyKey() (string, error) {
+	key := c.GetHeader("Idempotency-Key")
+	if key == "" {
+		return "", nil
+	}
+	if len(key) > maxIdempotencyKey {
+		return "", fault.Invalid.New("Idempotency-Key: longer than %d bytes", maxIdempotencyKey)
+	}
+	return c.caller.User + "\n" + key, nil
+}
+
+func (c *call) reply(status int, value any) error {
+	body, err := json.Marshal(value)
+	if err == nil {
+		c.send(status, jsonType, append(body, '\n'))
+	}
+	return err
+}
+
+func (c *call) send(status int, contentType string, body []byte) {
+	header := c.Writer.Header()
+	header["Content-Type"] = []string{contentType}
+	header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	c.Writer.WriteHeader(status)
+	_, _ = c.Writer.Write(body) // fails only when the client has gone
+}
+
+// noContent answers 204, unless err says that the change failed.
+func (c *call) noContent(err error) error {
+	if err == nil {
+		c.Status(http.StatusNoContent)
+	}
+	return err
+}
+
+// extend gives the client writeTimeout more to take the reply.
+func (c *call) extend() { c.writeBy(time.Now().Add(writeTimeout)) }
+
+// writeBy sets the reply's deadline; the zero time is none.
+func (c *call) writeBy(deadline time.Time) {
+	_ = http.NewResponseController(c.Writer).SetWriteDeadline(deadline)
+}

@@ -1,0 +1,47 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/trendline/trendline/internal/eventjson"
+	"github.com/trendline/trendline/trending"
+)
+
+const maxEventsBody = 32 << 20
+
+type acceptedReply struct {
+	Accepted int `json:"accepted"`
+}
+
+func (h *handlers) events(c *call) error {
+	key, err := c.idempotencyKey()
+	if err != nil {
+		return err
+	}
+	body, err := c.body(maxEventsBody)
+	if err != nil {
+		return err
+	}
+	batch := h.Engine.NewBatch()
+	defer batch.Release()
+	if _, err := eventjson.Parse(body, batch); err != nil {
+		return err
+	}
+	guard := trending.Guard{Key: key}
+	if key != "" {
+		sum := xxh3.Hash128(body).Bytes()
+		guard.Fingerprint = sum[:]
+	}
+	var reply acceptedReply
+	if h.Publish != nil {
+		reply.Accepted, err = h.Publish(c.ctx, body, batch, guard)
+	} else {
+		reply.Accepted, err = h.Engine.Commit(c.ctx, batch, guard)
+	}
+	if err != nil {
+		return err
+	}
+	return c.reply(http.StatusAccepted, reply)
+}

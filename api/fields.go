@@ -1,0 +1,63 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/wire"
+)
+
+// maxObject has room for the largest tweet with every character escaped.
+const maxObject = 256 << 10
+
+// decode reads a body that is one JSON object, whose members go where fields
+// says. Decoding them one by one lets every error name its field.
+func (c *call) decode(fields map[string]any) error {
+	body, err := c.body(maxObject)
+	if err != nil {
+		return err
+	}
+	if body = bytes.TrimPrefix(body, []byte("\ufeff")); len(bytes.TrimSpace(body)) == 0 {
+		return nil
+	}
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(body, &members); err != nil {
+		var syntax *json.SyntaxError
+		if errors.As(err, &syntax) {
+			return fault.Invalid.New("line %d: the body is not JSON: %v", 1+bytes.Count(body[:syntax.Offset], []byte("\n")), err)
+		}
+		return fault.Invalid.New("the body must be one JSON object")
+	}
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		to, known := fields[name]
+		if !known {
+			return fault.Invalid.New("unknown field %.64q: this route takes %s", name, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		}
+		if err := decodeField(members[name], to); err != nil {
+			return fault.At(err, "%s", name)
+		}
+	}
+	return nil
+}
+
+func decodeField(raw json.RawMessage, to any) error {
+	if err := wire.CheckText(raw); err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	var mismatch *json.UnmarshalTypeError
+	switch err := decoder.Decode(to); {
+	case err == nil || errors.Is(err, fault.Invalid):
+		return err
+	case errors.As(err, &mismatch):
+		return fault.Invalid.New("%s", strings.TrimSpace(mismatch.Field+" cannot be a JSON "+mismatch.Value))
+	default:
+		return fault.Invalid.New("%.128s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+}

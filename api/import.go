@@ -1,0 +1,104 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"iter"
+	"net/http"
+	"slices"
+
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/timeline"
+)
+
+const (
+	maxImportBody = 32 << 20
+	maxEventLines = 100_000
+)
+
+var importParams = []string{"dry_run", "source", "first_row"}
+
+// bulkRelations are the kinds of bulk line that hold a relation. A line names its
+// target by the kind, as in {"user_id":"a","blocks":"b"}, so that a file of
+// blocks can never be taken for follows.
+var bulkRelations = map[string]timeline.Relation{"follows": timeline.Follows, "mutes": timeline.Mutes, "blocks": timeline.Blocks}
+
+// bulk is the body of an import, and what becomes of its lines.
+type bulk struct {
+	body   []byte
+	dryRun bool
+	key    string // the request's Idempotency-Key
+	reply  importReply
+}
+
+type importReply struct {
+	Stored   int         `json:"stored"`
+	Existing int         `json:"existing"`
+	Errors   []lineError `json:"errors"`
+}
+
+type lineError struct {
+	Line   int    `json:"line"`
+	Detail string `json:"detail"`
+}
+
+func (h *handlers) importRows(c *call) error {
+	kind, b := c.param("kind"), &bulk{reply: importReply{Errors: []lineError{}}}
+	store, maxLines := h.importRelations, timeline.MaxImportBatch
+	switch {
+	case kind == "events":
+		store, maxLines = h.importEvents, maxEventLines
+	case c.query.Has("source") || c.query.Has("first_row"):
+		return fault.Invalid.New("source and first_row are for events only")
+	case kind == "tweets":
+		store = h.importTweets
+	case bulkRelations[kind] == "":
+		return fault.NotFound.New("cannot import %.64q: the kinds are tweets, follows, mutes, blocks and events", kind)
+	}
+	var err error
+	b.key, err = c.idempotencyKey()
+	if err = cmp.Or(err, optional(c, "dry_run", &b.dryRun, boolean)); err != nil {
+		return err
+	}
+	if b.body, err = c.body(maxImportBody); err != nil {
+		return err
+	}
+	if b.body = bytes.TrimPrefix(b.body, []byte("\ufeff")); b.lineCount() > maxLines {
+		return fault.TooLarge.New("the body has over %d lines; send it in parts", maxLines)
+	}
+	if err := store(c, b); err != nil {
+		return err
+	}
+	slices.SortFunc(b.reply.Errors, func(x, y lineError) int { return x.Line - y.Line })
+	return c.reply(http.StatusOK, b.reply)
+}
+
+func (b *bulk) lineCount() int {
+	n := bytes.Count(b.body, []byte("\n"))
+	if len(b.body) > 0 && b.body[len(b.body)-1] != '\n' {
+		n++
+	}
+	return n
+}
+
+// lines yields the lines that are not blank, with their numbers.
+func (b *bulk) lines() iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		number := 0
+		for line := range bytes.Lines(b.body) {
+			number++
+			if line = bytes.TrimSpace(line); len(line) > 0 && !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+func (b *bulk) refuse(line int, err error) {
+	detail := "the line is not valid"
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		detail = known.Detail
+	}
+	b.reply.Errors = append(b.reply.Errors, lineError{line, detail})
+}

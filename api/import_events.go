@@ -1,0 +1,77 @@
+package api
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/trendline/trendline/internal/eventjson"
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/trending"
+)
+
+const maxSource = 255
+
+// importEvents commits to the engine's own log even when Kafka is set, since
+// only there can a cursor move together with the events.
+func (h *handlers) importEvents(c *call, b *bulk) error {
+	var firstRow int64
+	if err := optional(c, "first_row", &firstRow, rowNumber); err != nil {
+		return err
+	}
+	source := c.query.Get("source")
+	if len(source) > maxSource || (source == "" && firstRow > 0) {
+		return fault.Invalid.New("source: must be 1 to %d bytes, and first_row needs it", maxSource)
+	}
+	if source == "" {
+		guard := trending.Guard{Key: b.key}
+		if b.key != "" {
+			sum := xxh3.Hash128(b.body).Bytes()
+			guard.Fingerprint = sum[:]
+		}
+		return h.countEvents(c, b, 0, guard)
+	}
+	cursor := trending.Cursor{Name: "import:" + strconv.QuoteToASCII(source), To: firstRow + int64(b.lineCount())}
+	for {
+		var err error
+		if cursor.From, err = h.Engine.Cursor(c.ctx, cursor.Name); err != nil {
+			return err
+		}
+		// The cursor moves under a request only when another has sent rows of the same file.
+		if err := h.countEvents(c, b, cursor.From-firstRow, trending.Guard{Cursor: cursor}); !errors.Is(err, trending.ErrCursorMoved) {
+			return err
+		}
+		b.reply = importReply{Errors: []lineError{}}
+	}
+}
+
+// countEvents counts the lines after the first done. It checks those too, so
+// that a bad line is reported however often its file is sent.
+func (h *handlers) countEvents(c *call, b *bulk, done int64, guard trending.Guard) (err error) {
+	batch, repeated := h.Engine.NewBatch(), h.Engine.NewBatch()
+	defer batch.Release()
+	defer repeated.Release()
+	for number, line := range b.lines() {
+		into := batch
+		if int64(number) <= done {
+			into = repeated
+		}
+		if err := eventjson.ParseOne(line, into); err != nil {
+			b.refuse(number, err)
+		}
+	}
+	if b.reply.Stored, b.reply.Existing = batch.Len(), repeated.Len(); b.dryRun || batch.Len() == 0 {
+		return nil
+	}
+	b.reply.Stored, err = h.Engine.Commit(c.ctx, batch, guard)
+	return err
+}
+
+func rowNumber(text string) (int64, error) {
+	n, err := strconv.ParseUint(text, 10, 53)
+	if err != nil {
+		return 0, fault.Invalid.New("%.64q is not a whole number from 0 to 2^53", text)
+	}
+	return int64(n), nil
+}

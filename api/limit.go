@@ -1,0 +1,59 @@
+package api
+
+import (
+	"fmt"
+	"math"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"time"
+
+	"github.com/go-redis/redis_rate/v10"
+
+	"github.com/trendline/trendline/internal/wire"
+)
+
+func (h *handlers) limit(c *call) error {
+	switch {
+	case c.caller.User == "":
+		return h.spend(c, "server", c.caller.KeyID, h.ServerLimit)
+	case c.Request.Method == http.MethodGet:
+		return h.spend(c, "read", c.caller.User, h.ReadLimit)
+	}
+	return h.spend(c, "write", c.caller.User, h.WriteLimit)
+}
+
+// spend takes one request from an allowance, and tells the client what is left
+// in both forms of the RateLimit headers that are in use.
+func (h *handlers) spend(c *call, policy, who string, limit redis_rate.Limit) error {
+	if limit.IsZero() {
+		return nil
+	}
+	result := h.limiter.Allow(c.ctx, policy+":"+who, limit)
+	reset := seconds(result.ResetAfter)
+	if result.Allowed == 0 {
+		reset = seconds(result.RetryAfter)
+	}
+	c.Header("RateLimit-Policy", fmt.Sprintf("%q;q=%d;w=%d", policy, limit.Rate, seconds(limit.Period)))
+	c.Header("RateLimit", fmt.Sprintf("%q;r=%d;t=%d", policy, result.Remaining, reset))
+	c.Header("RateLimit-Limit", strconv.Itoa(limit.Rate))
+	c.Header("RateLimit-Remaining", strconv.Itoa(result.Remaining))
+	c.Header("RateLimit-Reset", strconv.Itoa(reset))
+	if result.Allowed > 0 {
+		return nil
+	}
+	c.Header("Retry-After", strconv.Itoa(reset))
+	return &problem{Status: http.StatusTooManyRequests, Code: "rate_limited",
+		Detail: fmt.Sprintf("over the %s limit of %d in %s; retry in %d s", policy, limit.Rate, wire.FormatDuration(limit.Period), reset)}
+}
+
+func seconds(d time.Duration) int { return max(1, int(math.Ceil(d.Seconds()))) }
+
+// addressGroup counts an IPv6 /64 as one address, since one client has all of it.
+func addressGroup(ip string) string {
+	addr, err := netip.ParseAddr(ip)
+	if err != nil || addr.Unmap().Is4() {
+		return ip
+	}
+	return netip.PrefixFrom(addr, 64).Masked().String()
+}

@@ -1,0 +1,124 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/timeline"
+)
+
+const (
+	heartbeat         = 15 * time.Second // keeps proxies from closing a quiet stream
+	maxStreamsForUser = 16
+)
+
+// stream sends a home timeline's new tweets as server-sent events. Nothing is
+// queued for a client: one that stops reading fails the write deadline.
+func (h *handlers) stream(c *call) error {
+	if err := h.streams.open(c, h.MaxStreams); err != nil {
+		return err
+	}
+	defer h.streams.close(c)
+	c.restartTimeout()
+	stream, err := h.Timelines.Stream(c.ctx, c.param("id"), cmp.Or(c.GetHeader("Last-Event-ID"), c.query.Get("since_id")))
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	ctx, stop := h.streamLife(c)
+	defer stop()
+
+	c.Header("Content-Type", "text/event-stream")
+	c.Header("Cache-Control", "no-store")
+	c.Header("X-Accel-Buffering", "no")
+	// An id with no data sets where the client resumes, even before any tweet.
+	for frame := fmt.Appendf(nil, "retry: 1000\nid: %s\n\n", stream.PollID()); frame != nil; frame = nextFrame(ctx, stream) {
+		c.extend()
+		if _, err := c.Writer.Write(frame); err != nil {
+			break
+		}
+		c.Writer.Flush()
+	}
+	return nil
+}
+
+// nextFrame waits for a tweet or a heartbeat, and returns nil at the stream's end.
+func nextFrame(ctx context.Context, stream *timeline.Stream) []byte {
+	wait, cancel := context.WithTimeout(ctx, heartbeat)
+	defer cancel()
+	event, err := stream.Next(wait)
+	if err != nil {
+		if wait.Err() == nil || ctx.Err() != nil {
+			return nil
+		}
+		return fmt.Appendf(nil, ": idle\nid: %s\n\n", stream.PollID())
+	}
+	data, err := json.Marshal(event.Tweet) // one line, whatever the text holds
+	if err != nil {
+		return nil
+	}
+	return fmt.Appendf(nil, "event: tweet\nid: %s\ndata: %s\n\n", event.PollID, data)
+}
+
+// streamLife ends when the client leaves, its token expires, or the server drains.
+func (h *handlers) streamLife(c *call) (ctx context.Context, stop func()) {
+	ctx, cancel := context.WithCancel(c.Request.Context())
+	var expired <-chan time.Time
+	if c.caller.User != "" {
+		expired = time.After(c.caller.Expires.Sub(h.Now()))
+	}
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		defer cancel()
+		select {
+		case <-ctx.Done():
+		case <-expired:
+		case <-h.Draining:
+		}
+	})
+	return ctx, func() { cancel(); watcher.Wait() }
+}
+
+// streamCount counts open streams, in all and for each user with a token.
+type streamCount struct {
+	mu     sync.Mutex
+	all    int
+	byUser map[string]int
+}
+
+func (s *streamCount) open(c *call, most int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.all >= most {
+		return fault.Unavailable.New("this instance has its limit of %d streams open", most)
+	}
+	if c.caller.User != "" && s.byUser[c.caller.User] >= maxStreamsForUser {
+		c.Header("Retry-After", "5")
+		return &problem{Status: http.StatusTooManyRequests, Code: "rate_limited",
+			Detail: fmt.Sprintf("this user has the limit of %d streams open", maxStreamsForUser)}
+	}
+	s.all++
+	s.byUser[c.caller.User]++
+	return nil
+}
+
+func (s *streamCount) close(c *call) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.all--
+	if s.byUser[c.caller.User]--; s.byUser[c.caller.User] == 0 {
+		delete(s.byUser, c.caller.User)
+	}
+}
+
+func (s *streamCount) total() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.all
+}

@@ -1,0 +1,45 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/trendline/trendline/timeline"
+)
+
+// eraseTimeout is long, since a user can have a great many tweets and followers.
+const eraseTimeout = 10 * time.Minute
+
+func (h *handlers) profile(c *call) error {
+	profile, err := h.Timelines.Profile(c.ctx, c.param("id"))
+	if err != nil {
+		return err
+	}
+	return c.reply(http.StatusOK, profile)
+}
+
+func (h *handlers) erase(c *call) error {
+	ctx, cancel := context.WithTimeout(c.ctx, eraseTimeout)
+	defer cancel()
+	c.writeBy(time.Now().Add(eraseTimeout + writeTimeout))
+	return c.noContent(h.Timelines.Erase(ctx, c.param("id")))
+}
+
+func (h *handlers) related(relation timeline.Relation) func(*call) error {
+	return func(c *call) error {
+		q, err := c.listQuery()
+		if err != nil {
+			return err
+		}
+		list, err := h.Timelines.List(c.ctx, relation, c.param("id"), q)
+		if err != nil {
+			return err
+		}
+		return c.reply(http.StatusOK, list)
+	}
+}
+
+func relate(change func(ctx context.Context, user, target string) error) func(*call) error {
+	return func(c *call) error { return c.noContent(change(c.ctx, c.param("id"), c.param("target"))) }
+}

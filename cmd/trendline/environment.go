@@ -1,0 +1,29 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/trendline/trendline/internal/config"
+)
+
+// checkEnvironment catches mistyped settings, and makes an empty variable mean
+// the default, as it must for compose files that pass on what may be unset.
+func checkEnvironment(app *kong.Application, con *console) error {
+	var known []string
+	for _, command := range app.Children {
+		for _, flag := range command.Flags {
+			known = append(known, flag.Envs...)
+			if len(flag.Envs) > 0 && os.Getenv(flag.Envs[0]) == "" {
+				_ = os.Unsetenv(flag.Envs[0]) // fails only for a malformed name
+			}
+		}
+	}
+	warnings, err := config.CheckEnvironment(os.Environ(), known)
+	for _, warning := range warnings {
+		fmt.Fprintln(con.err, "trendline:", warning)
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+// Command trendline serves trends and home timelines, and talks to a running server.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	Serve serveCmd `cmd:"" help:"Serve the API and the dashboard, and do the background work."`
+
+	Token      tokenCmd      `cmd:"" help:"Sign a user token."`
+	Completion completionCmd `cmd:"" help:"Print a script that completes commands and flags in a shell."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `What is trending now, and home timelines, on Redis.
+
+Start with "trendline serve", then fill it with "trendline demo".`
+
+// console is a command's standard streams.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// Exit statuses.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	os.Exit(run(ctx, os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// run is main, for tests too. It returns the exit status.
+func run(ctx context.Context, args []string, con *console) int {
+	answered := false // by --help or --version
+	parser := kong.Must(&cli{}, kong.Name("trendline"), kong.Description(description), kong.Vars{"version": versionLine()},
+		kong.Writers(con.out, con.err), kong.Exit(func(int) { answered = true }), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(con))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	var command *kong.Context
+	err := checkEnvironment(parser.Model, con)
+	if err == nil {
+		command, err = parser.Parse(args)
+	}
+	if answered {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintln(con.err, "trendline:", err)
+		return exitUsage
+	}
+	if err := command.Run(); err != nil {
+		fmt.Fprintln(con.err, "trendline:", err)
+		return exitFailure
+	}
+	return 0
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/redisconn"
+	"github.com/trendline/trendline/internal/server"
+)
+
+// stopTimeout is within the 30 s that Kubernetes and our compose file allow.
+const stopTimeout = 25 * time.Second
+
+type serveCmd struct {
+	config.Settings `embed:""`
+}
+
+func (*serveCmd) Help() string {
+	return `Examples:
+
+	# SQLite and a private Redis, in ./data
+	trendline serve
+
+	# One of any number of instances
+	export TRENDLINE_API_KEYS=$(openssl rand -hex 32)
+	trendline serve --addr :8080 --redis-url redis://cache:6379 \
+	  --database-url postgres://trendline@db/trendline`
+}
+
+func (c *serveCmd) Run(ctx context.Context, con *console) error {
+	logger := c.logger(con)
+	redisconn.LogTo(logger)
+	s, err := server.Start(ctx, c.Settings, server.Options{Version: version(), Logger: logger})
+	if err != nil {
+		return err
+	}
+	logger.Info("serving", "url", s.URL, "role", c.Role, "store", s.Store, "redis", s.Redis.Kind, "version", version())
+	c.greet(con, s)
+	select {
+	case <-ctx.Done():
+	case err = <-s.Failed:
+	}
+	logger.Info("draining")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+	defer cancel()
+	return errors.Join(err, s.Close(ctx))
+}
+
+func (c *serveCmd) logger(con *console) *slog.Logger {
+	opts := &slog.HandlerOptions{Level: c.LogLevel}
+	if file, ok := con.err.(*os.File); c.LogFormat == "text" || (c.LogFormat == "auto" && ok && term.IsTerminal(int(file.Fd()))) {
+		return slog.New(slog.NewTextHandler(con.err, opts))
+	}
+	return slog.New(slog.NewJSONHandler(con.err, opts))
+}
+
+func (c *serveCmd) greet(con *console, s *server.Server) {
+	fmt.Fprintf(con.out, "Trendline is at %s, on %s and %s.\n", s.URL, s.Store, s.Redis.Kind)
+	if len(c.APIKeys) > 0 || c.Role == "worker" {
+		return
+	}
+	fmt.Fprintf(con.out, `Open it in a browser. Then, in another terminal, post a tweet or start made-up traffic:
+
+  curl %[1]s/v1/tweets -d '{"user_id": "ada", "text": "Hello #Trendline"}'
+  %[2]s demo --url %[1]s
+
+`, s.URL, os.Args[0])
+}

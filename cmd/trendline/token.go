@@ -1,0 +1,30 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/trendline/trendline/internal/access"
+	"github.com/trendline/trendline/internal/config"
+)
+
+type tokenCmd struct {
+	User      string          `arg:"" help:"The user's id."`
+	TTL       config.Duration `default:"24h" help:"How long the token lasts."`
+	JWTSecret string          `env:"TRENDLINE_JWT_SECRET" required:"" placeholder:"SECRET" help:"The server's secret for user tokens."`
+}
+
+func (*tokenCmd) Help() string {
+	return `Examples:
+
+	trendline token ada --ttl 7d
+	curl -H "Authorization: Bearer $(trendline token ada)" localhost:8080/v1/users/ada/home`
+}
+
+func (c *tokenCmd) Run(con *console) error {
+	token, err := access.Sign(c.JWTSecret, c.User, time.Now().Add(time.Duration(c.TTL)))
+	if err == nil {
+		_, err = fmt.Fprintln(con.out, token)
+	}
+	return err
+}

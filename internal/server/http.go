@@ -1,0 +1,103 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/go-redis/redis_rate/v10"
+	"golang.org/x/net/netutil"
+
+	"github.com/trendline/trendline/api"
+	"github.com/trendline/trendline/internal/config"
+)
+
+const (
+	headerTimeout = 10 * time.Second
+	readTimeout   = time.Minute
+	writeTimeout  = 2 * time.Minute // from the end of the headers, so it covers the body and the work too
+	idleTimeout   = 2 * time.Minute
+	drainTimeout  = 15 * time.Second
+	maxHeader     = 32 << 10
+	// maxConnections is besides event streams. Further ones wait in the kernel's queue.
+	maxConnections = 4096
+)
+
+func listen(settings config.Settings) (net.Listener, error) {
+	listener, err := net.Listen("tcp", settings.Addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --addr or TRENDLINE_ADDR", err)
+	}
+	return netutil.LimitListener(listener, maxConnections+settings.MaxStreams), nil
+}
+
+func (s *Server) serve(listener net.Listener) error {
+	draining := make(chan struct{})
+	handler, err := s.handler(draining)
+	if err != nil {
+		return err
+	}
+	server := &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(s.opts.Logger.Handler(), slog.LevelDebug), MaxHeaderBytes: maxHeader,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+	}
+	scheme, run := "http", server.Serve
+	if s.settings.TLSCert != "" {
+		pair, err := tls.LoadX509KeyPair(s.settings.TLSCert, s.settings.TLSKey)
+		if err != nil {
+			return fmt.Errorf("TRENDLINE_TLS_CERT and TRENDLINE_TLS_KEY: %w", err)
+		}
+		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}
+		scheme, run = "https", func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+	}
+	s.URL = scheme + "://" + reachable(listener.Addr().(*net.TCPAddr))
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		if err := run(listener); !errors.Is(err, http.ErrServerClosed) {
+			s.Failed <- err
+		}
+	})
+	s.stops = append(s.stops, func(ctx context.Context) error {
+		defer serving.Wait()
+		close(draining)
+		ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+		defer cancel()
+		if err := server.Shutdown(ctx); err != nil {
+			s.opts.Logger.Warn("closing connections whose requests outlasted the drain", "error", err)
+		}
+		_ = server.Close() // fails only on the listener, which Shutdown has closed
+		return nil
+	})
+	return nil
+}
+
+// reachable names an address that a client on this machine can call.
+func reachable(addr *net.TCPAddr) string {
+	if addr.IP.IsUnspecified() {
+		return "127.0.0.1:" + strconv.Itoa(addr.Port)
+	}
+	return addr.String()
+}
+
+func (s *Server) handler(draining <-chan struct{}) (http.Handler, error) {
+	set, registry := s.settings, s.metrics()
+	opts := api.Options{
+		Engine: s.Engine, Timelines: s.Timelines, Redis: s.Redis.Client, RedisPrefix: set.RedisPrefix,
+		Keys: set.APIKeys, JWTSecret: set.JWTSecret, CORSOrigins: set.CORSOrigins, TrustedProxies: set.TrustedProxies,
+		ReadLimit: redis_rate.Limit(set.RateLimitRead), WriteLimit: redis_rate.Limit(set.RateLimitWrite),
+		ServerLimit: redis_rate.Limit(set.RateLimitServer), SigninLimit: redis_rate.Limit(set.RateLimitSignin),
+		MaxStreams: set.MaxStreams, Exact: s.Exact.Top, Metrics: registry, Status: s.status(registry),
+		OperationsOnly: set.Role == "worker", Draining: draining, Now: s.opts.Now, Logger: s.opts.Logger,
+	}
+	if s.kafka != nil {
+		opts.Publish = s.kafka.Publish
+	}
+	return api.New(opts)
+}

@@ -1,0 +1,87 @@
+package server
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+)
+
+const (
+	metricPrefix  = "trendline_"
+	scrapeTimeout = time.Second
+)
+
+func (s *Server) metrics() *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), partsCollector{s})
+	return registry
+}
+
+// partsCollector asks each part for its figures when scraped. It describes
+// nothing ahead, since a part that is down reports nothing.
+type partsCollector struct{ *Server }
+
+func (partsCollector) Describe(chan<- *prometheus.Desc) {}
+
+func (p partsCollector) Collect(out chan<- prometheus.Metric) {
+	put := func(name string, value float64, help string) {
+		kind := prometheus.GaugeValue
+		if strings.HasSuffix(name, "_total") {
+			kind = prometheus.CounterValue
+		}
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+name, help, nil, nil), kind, value)
+	}
+	e := p.Engine.Stats()
+	put("events_total", float64(e.Events), "Events acknowledged.")
+	put("events_refused_total", float64(e.Refused), "Events refused for overload.")
+	put("fold_lag_seconds", e.FoldLag.Seconds(), "How long the oldest acknowledged event has waited to reach Redis.")
+	put("topk_cache_hits_total", float64(e.CacheHits), "Top-K reads answered from this instance's cache.")
+	put("topk_cache_misses_total", float64(e.CacheMisses), "Top-K reads that went to Redis.")
+	put("error_bound_width", float64(e.BoundWidth), "The widest max_count less approx_count in a recent list.")
+	put("bucket_rebuilds_total", float64(e.Rebuilds), "Buckets rebuilt from the log and the archive.")
+	put("rebuilding", flag(e.Rebuilding), "1 while lost counts are being restored.")
+
+	t := p.Timelines.Stats()
+	put("tweets_total", float64(t.Published), "Tweets published.")
+	put("deliveries_total", float64(t.Deliveries), "Tweets pushed to a follower.")
+	put("fanout_lag_seconds", t.FanoutLag.Seconds(), "The age of the oldest undelivered tweet.")
+	put("fanout_pending_jobs", float64(t.PendingJobs), "Fan-out jobs that wait.")
+	put("timeline_cache_hits_total", float64(t.CacheHits), "Home pages read from Redis.")
+	put("timeline_cache_misses_total", float64(t.CacheMisses), "Home pages that needed SQL.")
+
+	if p.kafka != nil {
+		k := p.kafka.Stats()
+		put("kafka_produced_total", float64(k.Produced), "Records produced.")
+		put("kafka_consumed_total", float64(k.Consumed), "Records consumed.")
+		put("kafka_set_aside_total", float64(k.SetAside), "Bad records sent to the dead-letter topic.")
+		put("kafka_lost_total", float64(k.Lost), "Records that Kafka deleted before they were consumed.")
+		put("kafka_lag_records", float64(k.Lag), "Records not yet consumed in this instance's partitions.")
+	}
+
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	up, used := p.Redis.Health(ctx)
+	put("redis_up", flag(up), "1 while every Redis master answers.")
+	put("redis_used_memory_bytes", float64(used), "Memory that the Redis masters use.")
+
+	ctx, cancel = context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	a, err := p.Archive.Stats(ctx)
+	put("database_up", flag(err == nil), "1 while SQL answers.")
+	if err == nil {
+		put("archive_lag_seconds", a.Lag.Seconds(), "The age of the oldest record in the SQL log.")
+		put("log_records", float64(a.LogRecords), "Records in the SQL log.")
+		put("archive_files", float64(a.Files), "Parquet files in the archive.")
+		put("archive_bytes", float64(a.Bytes), "Their size.")
+	}
+}
+
+func flag(on bool) float64 {
+	if on {
+		return 1
+	}
+	return 0
+}

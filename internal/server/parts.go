@@ -1,0 +1,133 @@
+package server
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/trendline/trendline/internal/archive"
+	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/kafka"
+	"github.com/trendline/trendline/internal/redisconn"
+	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/trending"
+)
+
+func (s *Server) openRedis(ctx context.Context) (err error) {
+	if s.settings.RedisURL != "" {
+		s.Redis, err = redisconn.Open(ctx, s.settings.RedisURL, s.opts.Logger)
+	} else if err = s.lockDataDir(); err == nil {
+		if s.settings.DatabaseURL != "" {
+			s.opts.Logger.Warn("with a private Redis, no other instance may use this database; set TRENDLINE_REDIS_URL to run several")
+		}
+		s.Redis, err = redisconn.OpenPrivate(ctx, s.settings.DataDir, s.opts.Logger)
+	}
+	if err == nil {
+		s.onClose(s.Redis.Close)
+	}
+	return err
+}
+
+// lockDataDir keeps out a second instance, whose own private Redis would get
+// only half of the deliveries.
+func (s *Server) lockDataDir() error {
+	dir := s.settings.DataDir
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("TRENDLINE_DATA_DIR: %w", err)
+	}
+	file, err := os.OpenFile(filepath.Join(dir, "lock"), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return fmt.Errorf("TRENDLINE_DATA_DIR: %w", err)
+	}
+	s.onClose(file.Close)
+	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		return fmt.Errorf("another instance is using %s: stop it, or choose another --data-dir", dir)
+	}
+	return err
+}
+
+func (s *Server) openTrends(ctx context.Context) error {
+	set, now, logger := s.settings, s.opts.Now, s.opts.Logger
+	db, err := sqldb.Open(ctx, set.Database())
+	if err != nil {
+		return err
+	}
+	s.onClose(db.Close)
+	s.Store = db.Pick("PostgreSQL", "SQLite")
+	s.Archive, err = archive.Open(db, archive.Options{
+		URL: set.Archive(), KeepLog: db.Postgres && set.ArchiveURL == "", Retention: time.Duration(set.ArchiveRetention),
+		TempDir: set.TempDir(), Now: now, Logger: logger,
+	})
+	if err != nil {
+		return err
+	}
+	if db.Postgres && set.ArchiveURL == "" {
+		logger.Warn("without TRENDLINE_ARCHIVE_URL the event log stays in PostgreSQL and keeps growing")
+	}
+	log, err := eventlog.Open(ctx, db, eventlog.Options{Archive: s.Archive, Now: now, Logger: logger})
+	if err != nil {
+		return err
+	}
+	s.Engine, err = trending.New(s.Redis.Client, trending.Options{
+		Prefix: set.RedisPrefix, Capacity: set.BucketCapacity, SketchWidth: set.SketchWidth, SketchDepth: set.SketchDepth,
+		MaxCategories: set.MaxCategories, RisingMinUsers: set.RisingMinUsers, Log: log, Now: now, Logger: logger,
+	})
+	if err != nil {
+		return err
+	}
+	s.stops = append(s.stops, s.Engine.Close)
+	s.Exact = exact.New(s.Archive, exact.Options{
+		Memory: set.ExactMemoryMB << 20, Timeout: set.ExactTimeout, Concurrency: set.ExactConcurrency,
+		Blocked: s.Engine.Blocked, Now: now, Logger: logger,
+	})
+	return nil
+}
+
+func (s *Server) openTimelines(ctx context.Context) (err error) {
+	set := s.settings
+	s.Timelines, err = timeline.Open(ctx, set.Database(), s.Redis.Client, timeline.Options{
+		Prefix: set.RedisPrefix, CelebrityThreshold: set.CelebrityThreshold, Length: set.TimelineLength,
+		MaxTweetLength: set.MaxTweetLength, MaxFollows: set.MaxFollows, FanoutRate: set.FanoutRate,
+		NoWorker: !s.works(), Hook: s.countTweets, Now: s.opts.Now, Logger: s.opts.Logger,
+	})
+	if err == nil {
+		s.onClose(s.Timelines.Close)
+	}
+	return err
+}
+
+// countTweets is how hashtags and retweets flow from timelines into trends.
+func (s *Server) countTweets(ctx context.Context, tx *sql.Tx, counts []timeline.Count) error {
+	events := make([]trending.Event, len(counts))
+	for i, c := range counts {
+		events[i] = trending.Event{Category: c.Category, Item: c.Item, Time: c.At, Count: c.N, UserID: c.UserID}
+		if c.Spelling != "" {
+			events[i].Item = c.Spelling
+		}
+	}
+	return s.Engine.AddTx(ctx, tx, events...)
+}
+
+func (s *Server) openKafka(context.Context) (err error) {
+	k := s.settings.Kafka
+	if len(k.KafkaBrokers) == 0 {
+		return nil
+	}
+	s.kafka, err = kafka.Open(s.Engine, kafka.Config{
+		Brokers: k.KafkaBrokers, Topic: k.KafkaTopic, Group: k.KafkaGroup, DeadLetterTopic: k.KafkaDeadLetterTopic, Partitions: k.KafkaPartitions,
+		TLS: k.KafkaTLS, CAFile: k.KafkaCAFile, CertFile: k.KafkaCertFile, KeyFile: k.KafkaKeyFile,
+		SASL: k.KafkaSASL, Username: k.KafkaUsername, Password: k.KafkaPassword,
+		Consume: s.works(), Now: s.opts.Now, Logger: s.opts.Logger,
+	})
+	if err == nil {
+		s.onClose(func() error { s.kafka.Close(); return nil })
+	}
+	return err
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/trendline/trendline/internal/archive"
+	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/kafka"
+	"github.com/trendline/trendline/internal/redisconn"
+	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/trending"
+)
+
+// Options is what an instance needs besides its settings. All are optional.
+type Options struct {
+	Version string
+	Now     func() time.Time
+	Logger  *slog.Logger
+}
+
+// Server is a running instance.
+type Server struct {
+	URL       string
+	Engine    *trending.Engine
+	Timelines *timeline.Service
+	Archive   *archive.Archive
+	Exact     *exact.Counter
+	Redis     *redisconn.Conn
+	// Store is "SQLite" or "PostgreSQL".
+	Store string
+	// Failed gets the error if the listener breaks.
+	Failed chan error
+
+	settings config.Settings
+	opts     Options
+	kafka    *kafka.Stream
+	stops    []func(context.Context) error
+}
+
+// Start starts an instance, which runs until Close. ctx bounds only the start.
+func Start(ctx context.Context, settings config.Settings, opts Options) (*Server, error) {
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	opts.Logger = cmp.Or(opts.Logger, slog.Default())
+	listener, err := listen(settings) // first, since a port in use is the likeliest mistake
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{settings: settings, opts: opts, Failed: make(chan error, 1)}
+	serve := func(context.Context) error { return s.serve(listener) }
+	for _, step := range []func(context.Context) error{s.openRedis, s.openTrends, s.openTimelines, s.openKafka, s.startWorkers, serve} {
+		if err := step(ctx); err != nil {
+			_ = listener.Close()
+			return nil, errors.Join(err, s.Close(ctx))
+		}
+	}
+	return s, nil
+}
+
+// Close drains the instance and stops it. Work that ctx cuts short is finished
+// by the next instance.
+func (s *Server) Close(ctx context.Context) (err error) {
+	for _, stop := range slices.Backward(s.stops) {
+		err = errors.Join(err, stop(ctx))
+	}
+	s.stops = nil
+	return err
+}
+
+// Sync returns once all that has been acknowledged is delivered and counted.
+func (s *Server) Sync(ctx context.Context) error {
+	return errors.Join(s.Timelines.Sync(ctx), s.Engine.Sync(ctx))
+}
+
+func (s *Server) onClose(stop func() error) {
+	s.stops = append(s.stops, func(context.Context) error { return stop() })
+}
+
+func (s *Server) works() bool { return s.settings.Role != "api" }
+
+func (s *Server) startWorkers(context.Context) error {
+	if !s.works() {
+		return nil
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var workers sync.WaitGroup
+	workers.Go(func() { s.Archive.Run(ctx) })
+	workers.Go(func() { s.Exact.RunCorrections(ctx, s.Engine) })
+	s.onClose(func() error {
+		cancel()
+		workers.Wait()
+		return nil
+	})
+	return nil
+}
