@@ -31,17 +31,15 @@ const countedHeader = "trendline-counted-by"
 
 // countedMark returns this database's value for countedHeader.
 func (s *Stream) countedMark(ctx context.Context) ([]byte, error) {
-	for s.origin.Load() == 0 {
+	for {
 		origin, err := s.engine.Cursor(ctx, originCursor)
-		if err == nil && origin == 0 {
-			_, err = s.move(ctx, originCursor, 0, 1+rand.Int64N(math.MaxInt64))
+		if err != nil || origin != 0 {
+			return strconv.AppendInt(nil, origin, 16), err
 		}
-		if err != nil {
+		if _, err := s.move(ctx, originCursor, 0, 1+rand.Int64N(math.MaxInt64)); err != nil {
 			return nil, err
 		}
-		s.origin.CompareAndSwap(0, origin)
 	}
-	return strconv.AppendInt(nil, s.origin.Load(), 16), nil
 }
 
 // noteTopic reports a topic that was recreated, even while no instance ran.

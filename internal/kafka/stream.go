@@ -22,7 +22,7 @@ type Stream struct {
 
 	topic   atomic.Pointer[topicState]
 	checked chan struct{} // closed once topic is set
-	origin  atomic.Int64
+	refusal lastRefusal
 
 	deadLettersResume atomic.Int64 // Unix nanoseconds
 
@@ -50,7 +50,7 @@ func Open(engine *trending.Engine, cfg Config) (_ *Stream, err error) {
 		s.connection, err = s.cfg.connection()
 	}
 	if err == nil {
-		s.client, err = kgo.NewClient(slices.Concat(s.connection, producerOptions(s.cfg.Topic))...)
+		s.client, err = kgo.NewClient(append(slices.Concat(s.connection, producerOptions(s.cfg.Topic)), kgo.WithHooks(&s.refusal))...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("kafka: %w", err)

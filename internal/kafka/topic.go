@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"sync/atomic"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/trendline/trendline/internal/fault"
@@ -18,6 +22,20 @@ type topicID = [16]byte
 type topicState struct {
 	id  topicID // the last one seen
 	err error
+}
+
+// lastRefusal keeps why the latest connection failed, which says more than the
+// timeout that ends the client's retries.
+type lastRefusal struct{ atomic.Pointer[error] }
+
+// OnBrokerConnect implements kgo.HookBrokerConnect.
+func (l *lastRefusal) OnBrokerConnect(broker kgo.BrokerMetadata, _ time.Duration, _ net.Conn, err error) {
+	if err == nil {
+		l.Store(nil)
+		return
+	}
+	err = fmt.Errorf("connecting to %s:%d (check its address, TLS and SASL): %w", broker.Host, broker.Port, err)
+	l.Store(&err)
 }
 
 // Ping returns why the latest check of the topic failed, or nil.
@@ -48,6 +66,9 @@ func (s *Stream) watchTopic(ctx context.Context) {
 		id, err := s.checkTopic(ctx, s.cfg.Topic, partitions)
 		switch {
 		case err != nil:
+			if refusal := s.refusal.Load(); refusal != nil && errors.Is(err, context.DeadlineExceeded) {
+				err = *refusal
+			}
 			if last.err == nil && ctx.Err() == nil {
 				s.cfg.Logger.Error("Kafka is unavailable, so events are refused", "error", err)
 			}
