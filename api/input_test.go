@@ -1,0 +1,118 @@
+package api_test
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trendline/trendline/api"
+	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/testserver"
+)
+
+func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	c := start(t, nil)
+	const tweets, events, event = "POST /v1/tweets", "POST /v1/events", `{"item_id":"a","type":"hashtag"}` + "\n"
+	with := func(fields string) string { return `{"user_id":"ada","text":"#a",` + fields + `}` }
+	for _, row := range []struct {
+		line, body string
+		status     int
+		names      string
+	}{
+		{tweets, ``, 422, "user_id"},
+		{tweets, `[]`, 422, "object"},
+		{tweets, "{\n\"text\": }", 422, "line 2"},
+		{tweets, with(`"metadata":{}`) + "{}", 422, "line 1"},
+		{tweets, `{"user_id":"ada","text":" "}`, 422, "text"},
+		{tweets, `{"user_id":"ada","text":"a\u0000"}`, 422, "text"},
+		{tweets, `{"user_id":"ada","text":"a\ud800"}`, 422, "text"},
+		{tweets, "{\"user_id\":\"ada\",\"text\":\"a\xff\"}", 422, "text"},
+		{tweets, `{"user_id":"ada","text":5}`, 422, "text"},
+		{tweets, `{"user_id":"ada","text":"` + strings.Repeat("a", 281) + `"}`, 422, "text"},
+		{tweets, `{"user_id":1.5,"text":"a"}`, 422, "user_id"},
+		{tweets, `{"user_id":"a\nb","text":"a"}`, 422, "user_id"},
+		{tweets, with(`"Text":"b"`), 422, `"Text"`},
+		{tweets, with(`"media":[{"url":"javascript:alert(1)"}]`), 422, "media"},
+		{tweets, with(`"media":[{"href":"x"}]`), 422, "href"},
+		{tweets, with(`"media":[{"url":1}]`), 422, "url"},
+		{tweets, with(`"metadata":[1]`), 422, "metadata"},
+		{tweets, with(`"metadata":` + strings.Repeat("[", 20_000)), 422, "depth"},
+		{tweets, with(`"created_at":"yesterday"`), 422, "created_at"},
+		{tweets, with(`"created_at":"2030-01-01T00:00:00Z"`), 422, "created_at"},
+		{tweets, with(`"created_at":"0001-01-01T00:00:00Z"`), 422, "created_at"},
+		{tweets, with(`"metadata":"` + strings.Repeat("a", 300_000) + `"`), 413, "body"},
+		{events, event + `{"item_id":"b"}`, 422, "line 2"},
+		{events, event + `{"item_id":"b","type":"hashtag","count":0}`, 422, "count"},
+		{events, event + `{"item_id":"b","type":"hashtag","timestamp":"2027-03-19T12:00:00Z"}`, 422, "timestamp"},
+		{events, gzipped(event)[:20], 422, "cut short"},
+		{events, gzipped(event + strings.Repeat(" ", 32<<20)), 413, "unpacked"},
+		{"GET /v1/topk?windw=1h", "", 422, "windw"},
+		{"GET /v1/topk?k=1&k=2", "", 422, "k:"},
+		{"GET /v1/topk?k=2001", "", 422, "k:"},
+		{"GET /v1/topk?window=8d", "", 422, "window"},
+		{"GET /v1/topk?by=magic", "", 422, "by"},
+		{"GET /v1/topk?exact=maybe", "", 422, "exact"},
+		{"GET /v1/topk?category=a%7Db", "", 422, "category"},
+		{"GET /v1/topk?start=2020-01-01T00:00:00Z&end=2020-01-02T00:00:00Z", "", 422, "exact=true"},
+		{"GET /v1/topk?k=%zz", "", 422, "query"},
+		{"GET /v1/history", "", 422, "item"},
+		{"PUT /v1/blocklist", "", 422, "item"},
+		{"GET /v1/users/ada/home?limit=0", "", 422, "limit"},
+		{"GET /v1/users/ada/home?cursor=%00", "", 422, "cursor"},
+		{"GET /v1/users/ada/home?since_id=x", "", 422, "since_id"},
+		{"GET /v1/users/a%00b/home", "", 422, "user"},
+		{"GET /v1/search", "", 422, "q"},
+		{"GET /v1/tweets", "", 422, "ids"},
+		{"GET /v1/nowhere", "", 404, "/openapi.json"},
+		{"PATCH /v1/tweets", "", 405, "POST"},
+	} {
+		r := c.do(row.line, row.body)
+		if detail, _ := r.at("detail").(string); r.status != row.status || !strings.Contains(detail, row.names) {
+			t.Errorf("%s %.80q: got %d %q, want %d naming %s", row.line, row.body, r.status, detail, row.status, row.names)
+		}
+	}
+	c.with("Content-Encoding", "br").want(422, events, event)
+	c.with("Idempotency-Key", strings.Repeat("k", 256)).want(422, events, event)
+	c.sync()
+	equal(t, "tweets", c.want(200, "GET /v1/users/ada", "").at("tweets"), 0.0)
+	equal(t, "trends", c.want(200, "GET /v1/trending", "").column("trends", "hashtag"), "")
+}
+
+// FuzzNoInputFailsTheServer puts one text in every place that takes one. It
+// uses PostgreSQL, which is the stricter about text.
+func FuzzNoInputFailsTheServer(f *testing.F) {
+	for _, seed := range []string{
+		"\x00", "\xff", "ext:\xff", "ext:\x00", "-1", "0", "9223372036854775807", "99999999999999999999d", "9999-12-31T23:59:59Z",
+		"1e400", "'", `"`, "}{", "../..", "%", "#", "from:\xff", "1ms", strings.Repeat("é", 3000),
+	} {
+		f.Add(seed)
+	}
+	base := start(f, func(s *config.Settings) { s.DatabaseURL = testserver.PostgresURL(f) })
+	f.Fuzz(func(t *testing.T, text string) {
+		c := base
+		c.t = t
+		try := func(c caller, line, body string) {
+			if r := c.do(line, body); r.status >= 500 {
+				t.Errorf("%.200s %.200q: %d %s", line, body, r.status, r.raw)
+			}
+		}
+		inPath := url.PathEscape(text)
+		for route, params := range api.RouteTable() {
+			try(c, strings.NewReplacer(":id", inPath, ":target", "b", ":kind", "tweets", "*file", inPath).Replace(route), text)
+			plain := strings.NewReplacer(":id", "1", ":target", inPath, ":kind", "events").Replace(route)
+			try(c, plain, `{"user_id":"`+text+`","text":"`+text+`","item_id":"`+text+`","type":"a"}`)
+			for _, name := range params {
+				try(c, plain+"?"+name+"="+url.QueryEscape(text), "")
+				if name != "exact" && slices.Contains(params, "exact") {
+					try(c, plain+"?exact=true&"+name+"="+url.QueryEscape(text), "")
+				}
+			}
+		}
+		if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == 0x7f }) {
+			try(c.with("Idempotency-Key", text), "POST /v1/tweets", `{"user_id":"a","text":"b"}`)
+			try(c.with("Idempotency-Key", text), "POST /v1/events", `{"item_id":"a","type":"b"}`)
+		}
+	})
+}
