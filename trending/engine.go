@@ -67,7 +67,7 @@ func New(rdb redis.UniversalClient, opts Options) (*Engine, error) {
 	}
 	e := &Engine{opts: opts, log: opts.Log, store: bucket.NewStore(rdb, opts.Prefix, opts.Capacity, opts.Now), builds: newBuildLimits()}
 	if e.log == nil {
-		e.log = memlog.New(rdb, opts.Prefix)
+		e.log = memlog.New(rdb, opts.Prefix, e.store.CategoriesKey())
 	}
 	e.life, e.end = context.WithCancel(context.Background())
 	e.caches.Store(newCaches(newCopies()))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
 
 	"github.com/trendline/trendline/internal/eventlog"
 	"github.com/trendline/trendline/internal/sqldb"
@@ -19,6 +20,8 @@ import (
 var noon = time.Date(2026, 3, 16, 12, 30, 30, 0, time.UTC)
 
 var quiet = slog.New(slog.DiscardHandler)
+
+func init() { logging.Disable() } // go-redis prints every failure to dial a Redis that a test has killed.
 
 // world is the servers and the clock that a test's engines share.
 type world struct {

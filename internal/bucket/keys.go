@@ -22,6 +22,10 @@ func (s *Store) metaKey(id ID) string { return s.countsKey(id) + ":meta" }
 // scratchKey is a sorted set that exists only while topk_top runs.
 func (s *Store) scratchKey(category string) string { return s.categoryKey(category) + "scratch" }
 
+// CategoriesKey is a set of the categories that have had buckets, as many as the
+// limit on categories. It never expires.
+func (s *Store) CategoriesKey() string { return s.prefix + ":topk:categories" }
+
 func (s *Store) keys(ids ...ID) []string {
 	keys := make([]string, 0, 2*len(ids))
 	for _, id := range ids {

@@ -148,6 +148,12 @@ func (l *Log) insert(ctx context.Context, tx *sql.Tx, part int, r record.Record)
 		advance = `UPDATE tl_log_partitions SET next_pos = next_pos + 1 WHERE part = $1 RETURNING next_pos - 1 AS pos`
 		insert  = `INSERT INTO tl_log (part, written_at, min_minute, max_minute, data, pos) `
 	)
+	reached := l.ends.of(part)
+	defer func() {
+		if err == nil && pos < reached {
+			l.rewind(part, pos)
+		}
+	}()
 	args := []any{part, l.Now().UnixMilli(), r.MinMinute, r.MaxMinute, record.Seal(r.Data)}
 	if l.db.Postgres {
 		err = tx.QueryRowContext(ctx, `WITH p AS (`+advance+`) `+insert+`SELECT $1, $2, $3, $4, $5, pos FROM p RETURNING pos`, args...).Scan(&pos)

@@ -43,6 +43,7 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.checkEnds(partitions)
 	return partitions, nil
 }
 
@@ -51,12 +52,11 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 // Each statement takes one row's lock, so none can deadlock with an append.
 func (l *Log) renew(ctx context.Context) error {
 	l.renewed = time.Now()
-	free := `(owner = $1 OR lease_until < ` + l.clock + `)`
 	var wanted []int
 	err := sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
 		wanted = append(wanted, 0)
 		return rows.Scan(&wanted[len(wanted)-1])
-	}, `SELECT part FROM tl_log_partitions WHERE `+free+` AND (folded_pos < next_pos OR part IN ($2, $3))`,
+	}, `SELECT part FROM tl_log_partitions WHERE `+l.free()+` AND (folded_pos < next_pos OR part IN ($2, $3))`,
 		l.owner, l.homes[0].Load(), l.homes[1].Load())
 	if err != nil {
 		return err
@@ -87,14 +87,26 @@ func (l *Log) renew(ctx context.Context) error {
 	return nil
 }
 
+// free is SQL for a partition that the owner $1 may lease.
+func (l *Log) free() string { return `(owner = $1 OR lease_until < ` + l.clock + `)` }
+
 // lease takes or extends the lease on a partition, creating it if need be, and
 // adds it to leased unless another instance holds it.
 func (l *Log) lease(ctx context.Context, part int, leased map[int]int64) error {
+	lock := ""
+	if int64(part) != l.homes[0].Load() && int64(part) != l.homes[1].Load() {
+		// An instance that froze in mid-append holds its row, and must not hold up this one.
+		lock = l.db.Pick(` FOR UPDATE SKIP LOCKED`, ``)
+	}
 	var next int64
-	err := l.db.Write.QueryRowContext(ctx, `
-		INSERT INTO tl_log_partitions AS p (part, owner, lease_until) VALUES ($1, $2, `+l.clock+` + $3)
-		ON CONFLICT (part) DO UPDATE SET owner = excluded.owner, lease_until = excluded.lease_until
-		WHERE p.owner = excluded.owner OR p.lease_until < `+l.clock+` RETURNING next_pos`, part, l.owner, leaseMillis).Scan(&next)
+	err := l.db.Write.QueryRowContext(ctx, `UPDATE tl_log_partitions SET owner = $1, lease_until = `+l.clock+` + $3
+		WHERE part = (SELECT part FROM tl_log_partitions WHERE part = $2 AND `+l.free()+lock+`) RETURNING next_pos`,
+		l.owner, part, leaseMillis).Scan(&next)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = l.db.Write.QueryRowContext(ctx, `INSERT INTO tl_log_partitions (part, owner, lease_until)
+			SELECT $2, $1, `+l.clock+` + $3 WHERE NOT EXISTS (SELECT 1 FROM tl_log_partitions WHERE part = $2)
+			ON CONFLICT DO NOTHING RETURNING next_pos`, l.owner, part, leaseMillis).Scan(&next)
+	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}
@@ -123,7 +135,7 @@ func (l *Log) Release(ctx context.Context) error {
 func (l *Log) SetFolded(ctx context.Context, partition int, pos int64) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	_, err := l.db.Write.ExecContext(ctx, `UPDATE tl_log_partitions SET folded_pos = $2 WHERE part = $1 AND folded_pos < $2`, partition, pos)
+	_, err := l.db.Write.ExecContext(ctx, `UPDATE tl_log_partitions SET folded_pos = $2 WHERE part = $1 AND folded_pos < $2 AND next_pos >= $2`, partition, pos)
 	return err
 }
 

@@ -50,6 +50,7 @@ type Log struct {
 
 	queue  queue
 	recent recent
+	ends   ends
 }
 
 // Open leases partitions for a new instance.
@@ -61,6 +62,7 @@ func Open(ctx context.Context, db *sqldb.DB, opts Options) (*Log, error) {
 		opts.Logger = slog.Default()
 	}
 	l := &Log{db: db, Options: opts, owner: rand.Text(), queue: queue{turn: make(chan struct{}, 1)},
+		ends:  ends{reached: record.Positions{}, fellTo: record.Positions{}},
 		clock: db.Pick(`(extract(epoch FROM clock_timestamp()) * 1000)::bigint`, `CAST(unixepoch('subsec') * 1000 AS INTEGER)`)}
 	var random [8]byte
 	_, _ = rand.Read(random[:])

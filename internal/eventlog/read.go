@@ -121,6 +121,12 @@ func (r *recent) find(partition int, pos int64) []byte {
 	return nil
 }
 
+func (r *recent) clear() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.parts, r.backlog, r.held = nil, 0, 0
+}
+
 func (r *recent) drop(partition int, pos int64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -70,6 +70,9 @@ func (f *Folder) save(ctx context.Context, id bucket.ID, marks record.Positions)
 }
 
 func (f *Folder) checkpointAll(ctx context.Context) error {
+	if _, err := f.partitions(ctx); err != nil { // A rewound log must get no snapshot of its lost future.
+		return err
+	}
 	f.following.Lock()
 	followers := maps.Clone(f.followers)
 	f.following.Unlock()
@@ -89,7 +92,7 @@ func (f *Folder) catchUp(ctx context.Context, chosen func(record.Partition) bool
 	ends := record.Positions{}
 	// Each refusal means that another follower got further, or that a loss was found.
 	for attempt := 0; ; attempt++ {
-		partitions, err := f.Log.Partitions(ctx)
+		partitions, err := f.partitions(ctx)
 		for _, p := range partitions {
 			if attempt == 0 && chosen(p) {
 				ends[p.Number] = p.Next

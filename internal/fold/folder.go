@@ -43,9 +43,10 @@ type Folder struct {
 	followers map[int]*follower
 	keeping   sync.Mutex // one checkpoint, recovery or correction at a time; taken before following
 
-	seen   seenMarks
-	vetted sync.Map // category → struct{}
-	gate   gate
+	seen    seenMarks
+	vetted  atomic.Pointer[sync.Map] // the set of categories
+	rewinds atomic.Int64
+	gate    gate
 
 	rebuilding  atomic.Bool
 	stalled     atomic.Bool
@@ -66,6 +67,7 @@ func Start(config Config) *Folder {
 		started: make(chan struct{}), suspicion: make(chan struct{}, 1)}
 	f.markStarted = sync.OnceFunc(func() { close(f.started) })
 	f.caughtUp.Store(new(time.Now()))
+	f.vetted.Store(&sync.Map{})
 	f.rebuilding.Store(true) // until shown otherwise
 	f.loops.Go(func() { f.foldLoop(ctx) })
 	f.loops.Go(func() { f.keepLoop(ctx) })
@@ -113,7 +115,7 @@ func (f *Folder) foldLoop(ctx context.Context) {
 // foldOnce takes a turn at each leased partition.
 func (f *Folder) foldOnce(ctx context.Context) error {
 	began := time.Now()
-	partitions, err := f.Log.Partitions(ctx)
+	partitions, err := f.partitions(ctx)
 	f.following.Lock()
 	defer f.following.Unlock()
 	if err != nil { // What is already in memory can still go out.

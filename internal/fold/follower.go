@@ -177,6 +177,9 @@ func (w *follower) openBucket(ctx context.Context, id bucket.ID) error {
 	if mark > w.pos { // An earlier follower flushed it, but may not have saved it.
 		w.unsaved[id] = mark
 	}
+	if id.Span == bucket.Hour && head.Version == "" { // Only vetAll reads it, as a second source.
+		w.Redis.SAdd(ctx, w.Store.CategoriesKey(), id.Category)
+	}
 	w.seen.join(id, head.Marks)
 	w.open[id] = &openBucket{summary: sketch.New(w.Store.Capacity(), w.Sketches), run: rand.Text()[:12], mark: mark}
 	return nil

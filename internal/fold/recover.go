@@ -17,14 +17,6 @@ import (
 func (f *Folder) Sync(ctx context.Context) error {
 	f.keeping.Lock()
 	defer f.keeping.Unlock()
-	lost, err := f.findLost(ctx)
-	if err != nil {
-		return err
-	}
-	if len(lost) > 0 {
-		f.rebuilds.Add(1)
-		f.rebuilding.Store(true)
-	}
 	if err := f.recover(ctx); err != nil {
 		return err
 	}
@@ -35,22 +27,11 @@ func (f *Folder) Sync(ctx context.Context) error {
 
 // recover makes every bucket whole, and then clears the rebuilding flag.
 func (f *Folder) recover(ctx context.Context) error {
-	categories, err := f.Log.Categories(ctx)
-	if err != nil {
-		return err
-	}
-	for _, category := range append(categories, record.Builtin...) {
-		if err := f.vet(ctx, category); err != nil {
+	for caughtUp, round := false, 0; round < 8; caughtUp, round = true, round+1 {
+		if _, err := f.partitions(ctx); err != nil {
 			return err
 		}
-	}
-	if f.rebuilding.Load() {
-		// The snapshots and the log give all that can be had. A mark beyond them,
-		// say of a writer with no log, would be waited for in vain.
-		f.seen.forget()
-	}
-	for caughtUp, round := false, 0; round < 8; caughtUp, round = true, round+1 {
-		if err := f.readCatalog(ctx); err != nil {
+		if err := cmp.Or(f.vetAll(ctx), f.readCatalog(ctx)); err != nil {
 			return err
 		}
 		lost, err := f.findLost(ctx)
@@ -60,6 +41,14 @@ func (f *Folder) recover(ctx context.Context) error {
 		if caughtUp && len(lost) == 0 {
 			f.rebuilding.Store(false)
 			return nil
+		}
+		if len(lost) > 0 {
+			if !f.rebuilding.Swap(true) {
+				f.rebuilds.Add(1)
+			}
+			// The snapshots and the log give all that can be had. A mark beyond them,
+			// say of a writer with no log, would be waited for in vain.
+			f.seen.forget()
 		}
 		slices.SortFunc(lost, func(a, b bucket.ID) int { return cmp.Or(cmp.Compare(b.Start, a.Start), cmp.Compare(a.Span, b.Span)) })
 		for _, id := range lost {
@@ -139,42 +128,4 @@ func (f *Folder) unpack(ctx context.Context, id bucket.ID) (*bucket.Bucket, erro
 		return nil, fmt.Errorf("recount a bucket: %s", err.Error())
 	}
 	return b, f.Log.Save(ctx, id, b.Snapshot(), id.Life(f.Now()))
-}
-
-// vet discards, once for each category, buckets that have counted records which
-// the log does not have: the database is new, or from a backup, and Redis is not.
-// Their marks would make followers pass over new records.
-func (f *Folder) vet(ctx context.Context, category string) error {
-	if _, done := f.vetted.Load(category); done {
-		return nil
-	}
-	ids := bucket.Readable(category, bucket.MinuteOf(f.Now()))
-	heads, err := f.Store.Heads(ctx, ids...)
-	if err != nil {
-		return err
-	}
-	partitions, err := f.Log.Partitions(ctx)
-	if err != nil {
-		return err
-	}
-	ends := record.Positions{}
-	for _, p := range partitions {
-		if p.Number < 0 { // Its log knows nothing of the other writers.
-			heads = nil
-		} else if ends[p.Number] = p.Next; p.Leased {
-			ends[p.Number] = p.Inherited
-		}
-	}
-	for i, head := range heads {
-		for partition, mark := range head.Marks {
-			if partition >= 0 && mark > ends[partition] {
-				if _, err := f.restore(ctx, ids[i], true); err != nil {
-					return err
-				}
-				break
-			}
-		}
-	}
-	f.vetted.Store(category, struct{}{})
-	return nil
 }

@@ -1,8 +1,5 @@
 package memlog
 
-// categoriesKey is a set of names, as many as the limit on categories. It never expires.
-func (l *Log) categoriesKey() string { return l.prefix + ":topk:categories" }
-
 // blocklistKey is a set of "category:item", at most record.MaxBlocked. It never expires.
 func (l *Log) blocklistKey() string { return l.prefix + ":topk:blocklist" }
 

@@ -24,9 +24,10 @@ var errNoLog = fault.Invalid.New("idempotency keys, cursors and transactions nee
 
 // Log is one partition that only this process knows.
 type Log struct {
-	rdb       redis.UniversalClient
-	prefix    string
-	partition int
+	rdb           redis.UniversalClient
+	prefix        string
+	categoriesKey string
+	partition     int
 
 	mu               sync.Mutex
 	records          [][]byte // from folded on
@@ -36,8 +37,8 @@ type Log struct {
 }
 
 // New returns an empty log.
-func New(rdb redis.UniversalClient, prefix string) *Log {
-	return &Log{rdb: rdb, prefix: prefix, partition: -1 - rand.Int(), sealed: true}
+func New(rdb redis.UniversalClient, prefix, categoriesKey string) *Log {
+	return &Log{rdb: rdb, prefix: prefix, categoriesKey: categoriesKey, partition: -1 - rand.Int(), sealed: true}
 }
 
 // UserSeed keys the hashes of user ids, alike for all that share the buckets.

@@ -34,14 +34,14 @@ func (l *Log) Admit(ctx context.Context, a record.Append) (record.Receipt, error
 		}
 	}
 	if err == nil {
-		err = unavailable(l.rdb.SAdd(ctx, l.categoriesKey(), a.Categories).Err())
+		err = unavailable(l.rdb.SAdd(ctx, l.categoriesKey, a.Categories).Err())
 	}
 	return record.Receipt{Events: a.Events}, err
 }
 
 // Categories lists the categories that have been registered.
 func (l *Log) Categories(ctx context.Context) ([]string, error) {
-	names, err := l.rdb.SMembers(ctx, l.categoriesKey()).Result()
+	names, err := l.rdb.SMembers(ctx, l.categoriesKey).Result()
 	return names, unavailable(err)
 }
 

@@ -39,6 +39,8 @@ type Partition struct {
 	// Leased says that this instance folds it. Inherited is where Next stood when the lease began.
 	Leased    bool
 	Inherited int64
+	// Rewinds is how often this instance has found the log to have lost its latest records.
+	Rewinds int
 }
 
 // Join returns one record with the counts of several, of which there is at least one.
