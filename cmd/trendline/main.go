@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,9 @@ import (
 type cli struct {
 	Serve serveCmd `cmd:"" help:"Serve the API and the dashboard, and do the background work."`
 
+	Import     importCmd     `cmd:"" help:"Load tweets, follows, mutes, blocks or events from files."`
+	Export     exportCmd     `cmd:"" help:"Write tweets, follows, mutes or blocks as JSON Lines."`
+	Top        topCmd        `cmd:"" help:"Print what is trending, or the top items of any category."`
 	Token      tokenCmd      `cmd:"" help:"Sign a user token."`
 	Completion completionCmd `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 
@@ -35,6 +39,7 @@ type console struct {
 const (
 	exitFailure = 1
 	exitUsage   = 2
+	exitBadRows = 3
 )
 
 func main() {
@@ -66,6 +71,9 @@ func run(ctx context.Context, args []string, con *console) int {
 	}
 	if err := command.Run(); err != nil {
 		fmt.Fprintln(con.err, "trendline:", err)
+		if errors.Is(err, errBadRows) {
+			return exitBadRows
+		}
 		return exitFailure
 	}
 	return 0

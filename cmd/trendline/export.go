@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+
+	"github.com/trendline/trendline/internal/client"
+	"github.com/trendline/trendline/internal/config"
+)
+
+type exportCmd struct {
+	Kind   string `arg:"" enum:"tweets,follows,mutes,blocks" help:"One of tweets, follows, mutes, blocks."`
+	Output string `short:"o" default:"-" placeholder:"FILE" help:"Write this file, which appears only once it is whole, and is gzipped if its name ends in .gz."`
+
+	config.Client `embed:""`
+}
+
+func (*exportCmd) Help() string {
+	return `Examples:
+
+	trendline export tweets -o tweets.jsonl.gz
+	trendline export follows | trendline import follows --url http://127.0.0.1:8081 -`
+}
+
+func (c *exportCmd) Run(ctx context.Context, con *console) error {
+	server, err := client.New(c.URL, c.APIKey)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if c.Output == "-" {
+		_, err := server.Export(ctx, c.Kind, con.out)
+		return err
+	}
+	rows, err := server.ExportFile(ctx, c.Kind, c.Output)
+	if err == nil {
+		_, err = grouped.Fprintf(con.out, "%s: %d written to %s\n", c.Kind, rows, c.Output)
+	}
+	return err
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/trendline/trendline/internal/client"
+	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/printable"
+	"github.com/trendline/trendline/trending"
+)
+
+type topCmd struct {
+	Category string `short:"c" aliases:"type" default:"hashtag" help:"What to rank: hashtag, retweet, or a type of your events."`
+	K        int    `short:"k" default:"10" help:"How many items, up to 2000."`
+	Window   string `short:"w" placeholder:"1h" help:"How far back, from 1m to 7d."`
+	Start    string `placeholder:"TIME" help:"Instead of a window: from this time, in RFC 3339 or Unix seconds."`
+	End      string `placeholder:"TIME" help:"Up to this time."`
+	By       string `enum:"count,decay,rising" default:"count" help:"Rank by count, decay or rising."`
+	HalfLife string `placeholder:"DURATION" help:"For decay: the age at which an event weighs half."`
+	Exact    bool   `help:"Recount from the log and the archive."`
+
+	Watch    bool          `help:"Keep showing the list as it changes."`
+	Interval time.Duration `default:"1s" help:"How often to ask, when watching."`
+	JSON     bool          `help:"Print the server's reply, one to a line."`
+
+	config.Client `embed:""`
+}
+
+func (*topCmd) Help() string {
+	return `Examples:
+
+	trendline top
+	trendline top --by rising --window 15m --watch
+	trendline top --category ip -k 100 --json
+	trendline top --start 2026-03-01T00:00:00Z --end 2026-04-01T00:00:00Z --exact`
+}
+
+func (c *topCmd) Run(ctx context.Context, con *console) error {
+	if c.Interval < 100*time.Millisecond {
+		return errors.New("--interval: must be at least 100ms")
+	}
+	server, err := client.New(c.URL, c.APIKey)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	server.Patience = 5 * time.Second
+	text, err := c.fetch(ctx, server)
+	if err != nil {
+		return err
+	}
+	if !c.Watch {
+		_, err := fmt.Fprint(con.out, text)
+		return err
+	}
+	for shown := ""; ctx.Err() == nil; {
+		// The query has worked once, so a failure now is the server's, and may pass.
+		if err != nil {
+			fmt.Fprintln(con.err, "trendline:", err)
+			shown = ""
+		} else if text != shown {
+			if _, err := fmt.Fprint(con.out, c.frame(text, con)); err != nil {
+				return err
+			}
+			shown = text
+		}
+		select {
+		case <-time.After(c.Interval):
+			text, err = c.fetch(ctx, server)
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+func (c *topCmd) fetch(ctx context.Context, server *client.Client) (string, error) {
+	query := url.Values{}
+	for name, value := range map[string]string{
+		"category": c.Category, "k": strconv.Itoa(c.K), "window": c.Window, "start": c.Start, "end": c.End,
+		"by": c.By, "half_life": c.HalfLife, "exact": strconv.FormatBool(c.Exact),
+	} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	var reply json.RawMessage
+	if err := server.Get(ctx, "/v1/topk", query, &reply); err != nil {
+		return "", err
+	}
+	if c.JSON {
+		return printable.JSON(strings.TrimSpace(string(reply))) + "\n", nil
+	}
+	var result trending.Result
+	if err := json.Unmarshal(reply, &result); err != nil {
+		return "", err
+	}
+	return topTable(&result), nil
+}
+
+// frame is one update of a watched list: drawn over the last on a terminal, and after it elsewhere.
+func (c *topCmd) frame(text string, con *console) string {
+	switch {
+	case c.JSON:
+		return text
+	case !isTerminal(con.out):
+		return text + "\n"
+	}
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	// A list taller than the screen would scroll its leaders away.
+	if _, height, err := term.GetSize(int(con.out.(*os.File).Fd())); err == nil && height > 1 {
+		lines = lines[:min(len(lines), height-1)]
+	}
+	return "\x1b[H" + strings.Join(lines, "\x1b[K\n") + "\x1b[K\n\x1b[J"
+}
