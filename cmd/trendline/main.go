@@ -19,6 +19,7 @@ type cli struct {
 	Import     importCmd     `cmd:"" help:"Load tweets, follows, mutes, blocks or events from files."`
 	Export     exportCmd     `cmd:"" help:"Write tweets, follows, mutes or blocks as JSON Lines."`
 	Top        topCmd        `cmd:"" help:"Print what is trending, or the top items of any category."`
+	Demo       demoCmd       `cmd:"" help:"Feed a running server made-up users, tweets and a burst."`
 	Token      tokenCmd      `cmd:"" help:"Sign a user token."`
 	Completion completionCmd `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 
