@@ -1,0 +1,48 @@
+package hll
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestCountIsExactWhenSmallAndCloseWhenLarge(t *testing.T) {
+	for n, allowed := range map[int]float64{1: 0, 320: 0, 321: 0.02, 3000: 0.025, 50_000: 0.025} {
+		const trials = 60
+		r, off := rand.New(rand.NewPCG(uint64(n), 1)), 0.0
+		for range trials {
+			var s Set
+			for range n {
+				hash := r.Uint64()
+				s.Add(hash)
+				s.Add(hash)
+			}
+			off += math.Abs(float64(s.Count())/float64(n)-1) / trials
+		}
+		if off > allowed {
+			t.Errorf("%d users are %.1f%% off on average", n, 100*off)
+		}
+	}
+}
+
+func TestMergeIsUnion(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for _, sizes := range [][2]int{{0, 5}, {200, 200}, {10, 5000}, {5000, 10}, {5000, 5000}} {
+		var parts [2]Set
+		var whole Set
+		for i, size := range sizes {
+			for range size {
+				hash := r.Uint64()
+				parts[i].Add(hash)
+				whole.Add(hash)
+			}
+		}
+		merged := parts[0].Clone()
+		merged.Merge(parts[1].Append(nil))
+		merged.Merge(parts[1].Sample(4))
+		if packed := merged.Append(nil); !bytes.Equal(packed, whole.Append(nil)) || len(packed) != whole.Size() {
+			t.Errorf("%v: the merge has %d, and the union %d", sizes, merged.Count(), whole.Count())
+		}
+	}
+}
