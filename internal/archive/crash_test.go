@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/url"
+	"slices"
 	"testing"
 	"time"
 
@@ -129,6 +131,28 @@ func TestPausedForHoursAtEveryStep(t *testing.T) {
 		w.clock.Advance(2 * grace)
 		return w.sweep(w.t.Context())
 	})
+}
+
+func TestReplyToEveryCommitIsLost(t *testing.T) {
+	address, err := url.Parse(testserver.PostgresURL(t))
+	must(t, err)
+	proxy := testserver.StartProxy(t, address.Host)
+	address.Host = proxy.Addr
+	w := newWorld(t, address.String())
+	w.db.Write.SetMaxOpenConns(1) // The proxy counts on one connection.
+	// A snapshot, then a reservation and a commit to move; a snapshot that finds
+	// no more; two to compact; two to sweep, and one that finds no more.
+	for n := range 9 {
+		w.clear()
+		w.giveEveryKindOfWork()
+		proxy.DropReplyAfter(slices.Repeat([]testserver.Match{testserver.Containing("commit\x00")}, n+1)...)
+		if w.Pass(t.Context()) == nil {
+			t.Fatalf("the pass did not notice the loss of commit %d", n+1)
+		}
+		w.check()
+		w.settle()
+		w.check()
+	}
 }
 
 func TestWorkersAndReadersTogether(t *testing.T) {

@@ -104,16 +104,17 @@ func TestFloodOfHoursMakesFewFiles(t *testing.T) {
 
 func TestLargeFileKeepsEveryRow(t *testing.T) {
 	w := newWorld(t, testserver.SQLiteURL(t))
-	counts := make([]record.Count, groupRows+chunkRows)
+	counts := make([]record.Count, groupValues+chunkValues)
 	for i := range counts {
-		counts[i] = count("a", now+int64(i/groupRows), fmt.Sprint(i), 1)
+		counts[i] = count("a", now+int64(i/groupValues), fmt.Sprint(i), 1)
 	}
-	for user := range uint64(50_000) { // more than a page
+	counts[7].N = 60_000
+	for user := range uint64(50_000) { // more than a row holds
 		counts[7].Users = append(counts[7].Users, user)
 	}
 	w.log(0, counts...)
 	w.pass()
-	for minute, want := range [][2]int{{groupRows, 50_000}, {chunkRows, 0}} {
+	for minute, want := range [][2]int{{groupValues + 59_999, 50_000}, {chunkValues, 0}} {
 		var got [2]int
 		_, err := w.Scan(t.Context(), "a", now+int64(minute), now+int64(minute)+1, func(c *record.Count) error {
 			got[0], got[1] = got[0]+int(c.N), got[1]+len(c.Users)

@@ -131,3 +131,10 @@ func TestManualsQueryCountsOnce(t *testing.T) {
 	must(t, db.QueryRow(strings.Replace(query, "files.txt", list, 1)).Scan(&item, &events))
 	same(t, 20, events)
 }
+
+func TestDatabaseDown(t *testing.T) {
+	h := newHistory(t, "")
+	must(t, h.db.Close())
+	_, err := h.counter(Options{}).Top(t.Context(), lastDay)
+	refused(t, err, fault.Unavailable, "the exact count failed")
+}

@@ -1,0 +1,126 @@
+package exact_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trendline/trendline/bench/internal/report"
+	"github.com/trendline/trendline/internal/archive"
+	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/server/servertest"
+	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/testserver"
+)
+
+const (
+	writers       = 8
+	requestEvents = 10_000
+	// requests is how many different bodies are sent in a cycle. They hold more
+	// distinct items than the archive sums at once, so a repeat gains it nothing.
+	requests = 1000
+	warmUp   = 3 * time.Second
+	measured = 10 * time.Second
+)
+
+// BenchmarkIngestWhileArchiving posts events as fast as they are acknowledged.
+// With archiving on, the worker takes rows as soon as they are folded, so that
+// it archives as many events in the measured time as arrive in it.
+func BenchmarkIngestWhileArchiving(b *testing.B) {
+	bodies := requestBodies()
+	postgres := testserver.StartPostgres(b)
+	for _, store := range []struct {
+		name string
+		url  func(testing.TB) string
+	}{{"PostgreSQL", postgres.NewDatabase}, {"SQLite", testserver.SQLiteURL}} {
+		off, _ := ingest(b, store.url(b), bodies, false)
+		on, lag := ingest(b, store.url(b), bodies, true)
+		report.Row{Measure: "Ingest with archiving on, " + store.name, Baseline: "off", Unit: "events/s", Ours: on, Theirs: off, Target: 0.8}.Print()
+		report.Figure("Archive lag at the end of that", lag.Seconds(), "s")
+	}
+}
+
+func requestBodies() [][]byte {
+	source, bodies := newItems(2), make([][]byte, requests)
+	for i := range bodies {
+		for range requestEvents {
+			bodies[i] = append(appendName(append(bodies[i], `{"type":"video","item_id":"`...), source.next()), "\"}\n"...)
+		}
+	}
+	return bodies
+}
+
+func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (perSecond float64, lag time.Duration) {
+	dir := b.TempDir()
+	server := servertest.Start(b, func(s *config.Settings) { s.DatabaseURL, s.ArchiveURL = databaseURL, "file://"+dir }, nil)
+	defer server.Close(context.Background())
+	db, err := sqldb.Open(b.Context(), databaseURL)
+	must(b, err)
+	defer db.Close()
+	// The server's own worker waits for rows two minutes old, and so finds none.
+	eager, err := archive.Open(db, archive.Options{URL: dir, MinAge: -1})
+	must(b, err)
+
+	ctx, stop := context.WithCancel(b.Context())
+	defer stop()
+	var group errgroup.Group
+	var sent, accepted atomic.Int64
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: writers}}
+	defer client.CloseIdleConnections()
+	for range writers {
+		group.Go(func() error {
+			for ctx.Err() == nil {
+				n, err := post(client, server.URL, bodies[sent.Add(1)%requests])
+				if err != nil {
+					return err
+				}
+				accepted.Add(n)
+			}
+			return nil
+		})
+	}
+	if archiving {
+		group.Go(func() error {
+			for tick := time.Tick(2 * time.Second); ctx.Err() == nil; <-tick {
+				if err := eager.Pass(b.Context()); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	time.Sleep(warmUp)
+	start, before := time.Now(), accepted.Load()
+	time.Sleep(measured)
+	perSecond = float64(accepted.Load()-before) / time.Since(start).Seconds()
+	stats, err := eager.Stats(ctx)
+	stop()
+	must(b, errors.Join(err, group.Wait()))
+	return perSecond, stats.Lag
+}
+
+// post returns how many events were accepted: none when the server is overloaded.
+func post(client *http.Client, url string, body []byte) (int64, error) {
+	reply, err := client.Post(url+"/v1/events", "application/x-ndjson", bytes.NewReader(body))
+	if err != nil {
+		return 0, err
+	}
+	defer reply.Body.Close()
+	text, err := io.ReadAll(reply.Body)
+	switch reply.StatusCode {
+	case http.StatusAccepted:
+		return requestEvents, err
+	case http.StatusServiceUnavailable:
+		time.Sleep(20 * time.Millisecond)
+		return 0, err
+	}
+	return 0, fmt.Errorf("status %d: %s", reply.StatusCode, text)
+}
