@@ -51,6 +51,7 @@ type converter struct {
 	values  []rowfile.Value
 	line    []byte
 	err     error
+	user    string // of a relation
 	retweet bool
 	undated bool
 }
@@ -80,7 +81,8 @@ func (c *converter) convert(row *rowfile.Row) ([]byte, error) {
 	case "events":
 		c.event()
 	default:
-		c.text("user_id", c.id(roleUser, true))
+		c.user = c.id(roleUser, true)
+		c.text("user_id", c.user)
 		c.text(c.kind, c.id(roleTarget, true))
 	}
 	if c.err != nil {

@@ -33,16 +33,20 @@ func (o *outcome) Note(text string)    { o.notes = append(o.notes, text) }
 func (o *outcome) BadRow(text string)  { o.bad = append(o.bad, text[strings.Index(text, "/file")+1:]) }
 func (o *outcome) Progress(_, _ int64) {}
 
-// ServeHTTP accepts every line, to show just what the files were read as.
+// ServeHTTP accepts every line that is not "unwelcome", to show just what the files were read as.
 func (o *outcome) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var result client.ImportResult
 	if body, _ := io.ReadAll(r.Body); !r.URL.Query().Has("dry_run") {
 		o.sources = append(o.sources, r.URL.Query().Get("source"))
-		for line := range strings.FieldsFuncSeq(string(body), func(r rune) bool { return r == '\n' }) {
-			o.lines = append(o.lines, line)
-			result.Stored++
+		for i, line := range strings.Split(string(body), "\n") {
+			if strings.Contains(line, "unwelcome") {
+				result.Errors = append(result.Errors, client.LineError{Line: i + 1, Detail: "refused"})
+			} else if line != "" {
+				o.lines = append(o.lines, line)
+				result.Stored++
+			}
 		}
 	}
 	_ = json.NewEncoder(w).Encode(result)

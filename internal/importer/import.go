@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/trendline/trendline/internal/client"
@@ -74,50 +73,6 @@ func Run(ctx context.Context, server *client.Client, opts Options) (Summary, err
 		}
 		return nil
 	})
-}
-
-// send passes over one input. The retweets of a file have a pass of their own.
-func (j *job) send(ctx context.Context, in *input, retweets bool) error {
-	c := j.newConverter(in)
-	c.repeats = new(repeats)
-	defer c.repeats.close()
-	j.sender.begin(in)
-	var rows int64
-	err := j.eachRow(ctx, in, func(row *rowfile.Row) error {
-		line, err := c.convert(row)
-		if stops(err) || (in.pipe && rows == 0 && row.Err == nil && c.bindErr != nil) {
-			return fmt.Errorf("%s: %w", row.Place, err)
-		}
-		if rows++; in.pipe && rows == 1 && row.Err == nil {
-			if err := j.schema.Fits(row.Columns); err != nil {
-				return err
-			}
-		}
-		if c.first != j.noted && c.first != "" && !j.Lines && !retweets {
-			j.noted = c.first
-			j.note(in, c.first)
-		}
-		if !in.pipe && c.retweet != retweets {
-			return nil
-		}
-		if err == nil && rows == in.rows && c.at[roleCount] >= 0 && isTotal(row) {
-			err = errors.New("this looks like a row of totals; remove it, or move it up if it is an item")
-		}
-		return j.sender.add(row.Place, line, err)
-	})
-	if c.dates.Repeated > 0 && !retweets {
-		j.note(in, fmt.Sprintf("%d times are in an hour that %s has twice; taking the first", c.dates.Repeated, j.Zone))
-	}
-	// What a pipe gave before an interruption cannot be read again.
-	if err == nil || (in.pipe && ctx.Err() != nil) {
-		err = errors.Join(err, j.sender.flush())
-	}
-	return err
-}
-
-func isTotal(row *rowfile.Row) bool {
-	first := row.Values[0]
-	return !first.Exact && slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(strings.Trim(first.Text, " :")))
 }
 
 func (j *job) newConverter(in *input) *converter {

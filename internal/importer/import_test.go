@@ -199,3 +199,25 @@ func TestEventsAreNamedByContentAndMeaning(t *testing.T) {
 		t.Error("different events share a name")
 	}
 }
+
+func TestGroupedRelationsKeepTheirLines(t *testing.T) {
+	var text strings.Builder
+	var want []string
+	text.WriteString("follower,followee\n")
+	for i := range 2 * batchRows["follows"] {
+		fmt.Fprintf(&text, "u%d,%d\n", i%97, i)
+		want = append(want, fmt.Sprintf(`{"user_id":"u%d","follows":"%d"}`, i%97, i))
+	}
+	got := importTexts(t, Options{Kind: "follows"}, text.String()+"u1,unwelcome\nu2,\n")
+	if slices.Equal(got.lines, want) {
+		t.Error("the rows were not grouped")
+	}
+	slices.Sort(want)
+	if slices.Sort(got.lines); !slices.Equal(got.lines, want) {
+		t.Errorf("sent %d lines, want %d; error %v", len(got.lines), len(want), got.err)
+	}
+	slices.Sort(got.bad)
+	if want := []string{"file1: line 20002: refused", "file1: line 20003: target_id: is empty"}; !slices.Equal(got.bad, want) {
+		t.Errorf("bad rows %q, want %q", got.bad, want)
+	}
+}

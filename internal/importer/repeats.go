@@ -3,7 +3,6 @@ package importer
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 )
@@ -22,21 +21,9 @@ type repeats struct {
 }
 
 // next returns how many times digest came before.
-func (r *repeats) next(digest [16]byte) (uint32, error) {
-	turn, err := r.count(digest)
-	if err != nil {
-		return 0, fmt.Errorf("rows without ids need a temporary file (see TMPDIR): %w", err)
-	}
-	return turn, nil
-}
-
-func (r *repeats) count(digest [16]byte) (_ uint32, err error) {
+func (r *repeats) next(digest [16]byte) (_ uint32, err error) {
 	if r.file == nil {
-		if r.file, err = os.CreateTemp("", "trendline-import-"); err != nil {
-			return 0, err
-		}
-		// Without a name, it is gone however the process ends.
-		if err := os.Remove(r.file.Name()); err != nil {
+		if r.file, err = scratchFile(); err != nil {
 			return 0, err
 		}
 	}

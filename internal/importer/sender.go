@@ -137,7 +137,7 @@ func (s *sender) send(ctx context.Context, b *batch) (err error) {
 	if len(b.body) > len(b.places) {
 		result, err = s.server.Import(ctx, s.opts.Kind, b.body, client.ImportOptions{DryRun: s.opts.DryRun, Source: b.input.source, FirstRow: b.firstRow})
 		if err != nil {
-			return fmt.Errorf("%s: from %s on: %w", b.input.name, b.places[0], err)
+			return fmt.Errorf("%s: %w", b.input.name, err)
 		}
 	}
 	bad := append(b.errors, result.Errors...)
