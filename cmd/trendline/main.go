@@ -20,6 +20,7 @@ type cli struct {
 	Export     exportCmd     `cmd:"" help:"Write tweets, follows, mutes or blocks as JSON Lines."`
 	Top        topCmd        `cmd:"" help:"Print what is trending, or the top items of any category."`
 	Demo       demoCmd       `cmd:"" help:"Feed a running server made-up users, tweets and a burst."`
+	Recount    recountCmd    `cmd:"" help:"Count a range exactly, straight from the archive."`
 	Token      tokenCmd      `cmd:"" help:"Sign a user token."`
 	Completion completionCmd `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 
