@@ -42,22 +42,35 @@ func (t *txn) delta(user string) *account {
 	return d
 }
 
-// accounts returns the counts and pulledSeq of users, as they stand in the transaction.
-func (t *txn) accounts(users []string) (map[string]account, error) {
-	if err := t.saveAccounts(); err != nil {
-		return nil, err
-	}
-	users = distinct(users)
-	found := make(map[string]account, len(users))
+const accountColumns = "id, followers, following, mutes, blocks, pulled_seq"
+
+// scanAccounts runs a statement that returns accountColumns.
+func (t *txn) scanAccounts(s statement, into map[string]account) error {
 	var id string
 	var a account
-	err := t.each(t.ctx, query(`SELECT u.id, u.followers, u.following, u.mutes, u.blocks, u.pulled_seq
-		FROM v CROSS JOIN tl_users u WHERE u.id = v.id`).over("id", users),
-		func() { found[id] = a }, &id, &a.followers, &a.related[follows], &a.related[mutes], &a.related[blocks], &a.pulledSeq)
-	return found, err
+	return t.each(t.ctx, s, func() { into[id] = a }, &id, &a.followers, &a.related[follows], &a.related[mutes], &a.related[blocks], &a.pulledSeq)
 }
 
-func (t *txn) saveAccounts() error {
+// accounts returns the counts and pulledSeq of users, as they stand in the transaction.
+func (t *txn) accounts(users []string) (map[string]account, error) {
+	found := make(map[string]account, len(users))
+	if len(users) == 0 {
+		return found, nil
+	}
+	if err := t.saveAccounts(found); err != nil {
+		return nil, err
+	}
+	var rest []string
+	for _, user := range users {
+		if _, saved := found[user]; !saved {
+			rest = append(rest, user)
+		}
+	}
+	return found, t.scanAccounts(query(`SELECT `+accountColumns+` FROM v CROSS JOIN tl_users WHERE id = v.name`).over("name", distinct(rest)), found)
+}
+
+// saveAccounts applies the deltas. If saved is not nil, it receives the new rows.
+func (t *txn) saveAccounts(saved map[string]account) error {
 	users := slices.Sorted(maps.Keys(t.deltas))
 	var c [8][]int64
 	for _, user := range users {
@@ -68,13 +81,18 @@ func (t *txn) saveAccounts() error {
 	}
 	clear(t.deltas)
 	const columns = "id, followers, following, mutes, blocks, tweets, pulled_seq, related_seq, imported_seq"
-	return t.exec(t.ctx, query(`INSERT INTO tl_users AS u (`+columns+`) SELECT * FROM v WHERE true ON CONFLICT (id) DO UPDATE SET
+	upsert := query(`INSERT INTO tl_users AS u (`+columns+`) SELECT * FROM v WHERE true ON CONFLICT (id) DO UPDATE SET
 		followers = u.followers + excluded.followers, following = u.following + excluded.following,
 		mutes = u.mutes + excluded.mutes, blocks = u.blocks + excluded.blocks, tweets = u.tweets + excluded.tweets,
 		pulled_seq = coalesce(nullif(excluded.pulled_seq, 0), u.pulled_seq),
 		related_seq = coalesce(nullif(excluded.related_seq, 0), u.related_seq),
 		imported_seq = coalesce(nullif(excluded.imported_seq, 0), u.imported_seq)`).
-		over(columns, users, c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]))
+		over(columns, users, c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7])
+	if saved == nil {
+		return t.exec(t.ctx, upsert)
+	}
+	upsert.text += " RETURNING " + accountColumns
+	return t.scanAccounts(upsert, saved)
 }
 
 // audience returns how many timelines a tweet by the account is pushed to: its

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -99,18 +100,19 @@ func (c *cache) page(ctx context.Context, user string, before int64, n int) (fou
 	}
 	found = cachedTimeline{epoch: numbers[0], mark: numbers[1], built: numbers[2], span: span{floor: before - 1}}
 	if ids := numbers[3:]; len(ids) > 0 {
-		found.span = span{ids[:len(ids)-1], ids[len(ids)-1]}
+		found.span = span{ids[1:], ids[0]}
+		slices.Reverse(found.ids)
 	}
 	return found, true
 }
 
 // store caches a timeline, unless fan-out has overtaken it.
 func (c *cache) store(ctx context.Context, user string, t cachedTimeline) (overtaken bool) {
-	args := append(make([]any, 0, len(t.ids)+5), t.epoch, randomName(), t.built, lifetimeSeconds)
-	for _, id := range t.ids {
+	args := append(make([]any, 0, len(t.ids)+5), t.epoch, randomName(), t.built, lifetimeSeconds, t.floor)
+	for _, id := range slices.Backward(t.ids) {
 		args = append(args, id)
 	}
-	reply := c.call(ctx, storeScript, user, append(args, t.floor)...)
+	reply := c.call(ctx, storeScript, user, args...)
 	return reply != nil && reply.Val() == int64(0)
 }
 

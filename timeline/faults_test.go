@@ -100,11 +100,11 @@ func TestRollbackInTheMiddleOfARound(t *testing.T) {
 	state, to := states[0], w.number(`SELECT max(seq) FROM tl_changes`)
 	batch := func(previous, step string, edits ...any) int64 {
 		keys := []string{w.cache.keys.shard(state.shard), w.cache.keys.timeline("ann")}
-		added, err := deliverScript.Run(w.ctx, w.rdb, keys[:1+len(edits)], append([]any{state.generation, state.mark, to, previous, step, 800}, edits...)...).Int64()
+		added, err := deliverScript.Run(w.ctx, w.rdb, keys[:1+len(edits)/2], append([]any{state.generation, state.mark, to, previous, step, 800, 0, int64(tweet.ID)}, edits...)...).Int64()
 		w.must(err)
 		return added
 	}
-	if batch("", "first", tweet.ID.String()) != 1 {
+	if batch("", "first", 1, tweet.ID.String()) != 1 {
 		t.Fatal("the first batch was not applied")
 	}
 	// A timeline built before the round would miss it.

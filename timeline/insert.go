@@ -23,7 +23,7 @@ func (t *txn) insertPosts(posts []*post) error {
 		metadata, externals, rowKeys = append(metadata, p.metadata), append(externals, p.external), append(rowKeys, p.rowKey)
 		index.add(p.id, p.terms)
 		t.counts = p.appendCounts(t.counts, p.tags, 1)
-		t.delta(p.user).tweets++
+		t.highestID = max(t.highestID, p.id)
 		if p.original != 0 {
 			retweets[p.original]++
 		}
@@ -45,6 +45,7 @@ func (t *txn) insertPosts(posts []*post) error {
 func (t *txn) logPosts(posts []*post) error {
 	var users []string
 	for _, p := range posts {
+		t.delta(p.user).tweets++
 		if !p.imported {
 			users = append(users, p.user)
 		}

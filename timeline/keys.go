@@ -10,7 +10,7 @@ import (
 const (
 	// shards is how many hash tags the timelines are spread over. A shard's mark
 	// and timelines share a slot, so they are saved, copied and lost together.
-	shards = 64
+	shards = 32
 	// timelineLifetime is how long an unread timeline stays cached.
 	timelineLifetime = 7 * 24 * time.Hour
 )
@@ -20,7 +20,7 @@ type keys string
 
 func shardOf(user string) int { return int(xxh3.HashString(user) % shards) }
 
-// shard is a hash of five short fields that says how far fan-out has got for the
+// shard is a hash of a few short fields that says how far fan-out has got for the
 // shard's timelines. It never expires, and losing it voids them.
 func (k keys) shard(n int) string { return string(k) + ":home:{h" + strconv.Itoa(n) + "}" }
 

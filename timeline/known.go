@@ -61,7 +61,9 @@ func (t *txn) loadKnown(posts []*post, receipts map[string]receipt) (*knownTweet
 		ids = append(ids, r.tweet)
 	}
 	for _, p := range posts {
-		ids = appendSet(ids, p.id, p.shares.id)
+		if ids = appendSet(ids, p.shares.id); p.id <= t.highestID {
+			ids = append(ids, p.id)
+		}
 		externals = appendSet(externals, p.external, p.shares.external)
 		rowKeys = appendSet(rowKeys, p.rowKey)
 	}

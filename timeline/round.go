@@ -63,12 +63,13 @@ func (f *fanout) round(ctx context.Context, group []shardState, epoch, limit int
 	if err != nil {
 		return from, err
 	}
+	added := rangeOf(changes)
 	var work errgroup.Group
 	var moved atomic.Bool
 	work.SetLimit(shardsAtOnce)
 	for _, state := range group {
 		work.Go(func() error {
-			err := f.deliver(ctx, state, to, plans[state.shard])
+			err := f.deliver(ctx, state, to, added, plans[state.shard])
 			if errors.Is(err, errOutOfTurn) { // The next survey finds where it stands.
 				moved.Store(true)
 				return nil

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/sqldb"
 )
 
 // Options are the settings of a Service. A zero value means the default.
@@ -85,7 +84,7 @@ func (o *Options) complete() error {
 // concurrent use, and any number of them may share a database and a Redis.
 type Service struct {
 	opts   Options
-	db     *sqldb.DB
+	db     *database
 	read   store
 	writer *writer
 	mirror *mirror
@@ -106,15 +105,15 @@ func Open(ctx context.Context, databaseURL string, rdb redis.UniversalClient, op
 	if err := opts.complete(); err != nil {
 		return nil, err
 	}
-	db, err := sqldb.Open(ctx, databaseURL)
+	db, err := openDatabase(ctx, databaseURL)
 	if err != nil {
 		return nil, err
 	}
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &Service{opts: opts, db: db, read: store{db.Read, db.Postgres}, life: life}
-	s.writer = newWriter(db, &s.opts)
+	s.writer = newWriter(db.DB, &s.opts)
 	s.mirror = newMirror(opts.tailLength, opts.Length)
-	s.feed = newFeed(s.read, s.mirror, s.writer)
+	s.feed = newFeed(store{db.log, db.Postgres}, s.mirror, s.writer)
 	s.cache = &cache{rdb: rdb, keys: keys(opts.Prefix), length: opts.Length}
 	s.fanout = newFanout(s)
 

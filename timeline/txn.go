@@ -13,15 +13,7 @@ import (
 
 // lockWrites makes PostgreSQL run timeline writes one transaction at a time, as
 // SQLite does. That is what numbers changes in commit order.
-//
-// The timeout frees the lock from an instance that froze while holding it. The
-// other settings keep a plan made for an empty table from scanning a full one:
-// every statement here is a set of index lookups.
-const lockWrites = `SELECT set_config('idle_in_transaction_session_timeout', '15s', true),
-	set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
-	set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
-	set_config('enable_mergejoin', 'off', true), set_config('enable_material', 'off', true),
-	pg_advisory_xact_lock(8388068007926115694)`
+const lockWrites = `SELECT pg_advisory_xact_lock(8388068007926115694)`
 
 // txn is a write transaction. It holds the only write lock, so what it reads
 // stays true until it commits.
@@ -31,6 +23,8 @@ type txn struct {
 	opts *Options
 	now  time.Time
 	head changelog.Head
+	// highestID is at least that of every stored tweet, so a higher one is free.
+	highestID int64
 
 	changes []changelog.Change
 	counts  []Count
@@ -45,8 +39,8 @@ func (w *writer) begin(ctx context.Context, tx *sql.Tx) (*txn, error) {
 		}
 	}
 	h := &t.head
-	err := t.one(ctx, query(`SELECT seq, epoch, clock, lag, serial FROM tl_changes ORDER BY seq DESC LIMIT 1`),
-		&h.Seq, &h.Epoch, &h.Clock, &h.Lag, &h.Serial)
+	err := t.one(ctx, query(`SELECT seq, epoch, clock, lag, serial, coalesce((SELECT max(id) FROM tl_tweets), 0)
+		FROM tl_changes ORDER BY seq DESC LIMIT 1`), &h.Seq, &h.Epoch, &h.Clock, &h.Lag, &h.Serial, &t.highestID)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +75,7 @@ func (t *txn) finish(tx *sql.Tx) error {
 	if len(t.changes) == 0 {
 		return nil
 	}
-	if err := t.saveAccounts(); err != nil {
+	if err := t.saveAccounts(nil); err != nil {
 		return err
 	}
 	if t.opts.Hook != nil && len(t.counts) > 0 {

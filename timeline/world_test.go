@@ -140,8 +140,9 @@ func (w *world) warm(user string) {
 // cachedIDs returns what Redis holds for a user, without the floor and the header.
 func (w *world) cachedIDs(user string) []string {
 	w.t.Helper()
-	ids, err := w.rdb.LRange(w.ctx, w.cache.keys.timeline(user), 0, -3).Result()
+	ids, err := w.rdb.LRange(w.ctx, w.cache.keys.timeline(user), 2, -1).Result()
 	w.must(err)
+	slices.Reverse(ids)
 	return ids
 }
 

@@ -5,106 +5,97 @@
 -- the last moves the mark. So a mark never vouches for a batch that a failover or
 -- a restored snapshot has lost. Timelines that are not cached are skipped.
 --
--- KEYS[1]    the shard (hash: epoch, generation, mark, begun, step)
+-- KEYS[1]    the shard (hash): epoch; generation; mark; begun, the highest `to` started;
+--            step, the last batch; newest, the highest id that any of its timelines
+--            may hold; append, set while the round's ids are known to be above that
 -- KEYS[2..]  timelines (lists; timeline_page.lua gives their layout)
 -- ARGV       generation, from, to, the previous step ("" for the first batch), this
---            step ("" for the last), the length to keep; then for each timeline its
+--            step ("" for the last), the length to keep, the round's lowest id ("0"
+--            unless its ids rise), its highest; then pairs: how many timelines, and their
 --            edits, separated by spaces: "id" adds, "-id" removes, "x" drops the timeline
 -- Returns    how many ids were added, or -1 if the batch is out of turn
 -- Cost       O(1) an id that is the newest; O(length) for any other
 -- Rerun      is out of turn or changes nothing: adding and removing are idempotent
-local call = redis.call
-local shard = call('HMGET', KEYS[1], 'generation', 'mark', 'begun', 'step')
-if shard[1] ~= ARGV[1] or shard[2] ~= ARGV[2] or (ARGV[4] ~= '' and shard[4] ~= ARGV[4]) then
+local call, keys = redis.call, KEYS
+local generation, from, to, previous, step, length, lowest, highest = unpack(ARGV, 1, 8)
+local shard = call('HMGET', keys[1], 'generation', 'mark', 'begun', 'step', 'newest', 'append')
+if shard[1] ~= generation or shard[2] ~= from or (previous ~= '' and shard[4] ~= previous) then
   return -1
 end
-call('HSET', KEYS[1], 'begun', tonumber(ARGV[3]) > tonumber(shard[3]) and ARGV[3] or shard[3])
-
-local length = tonumber(ARGV[6])
-local longest = length + 2 + math.floor(length / 64) -- The slack makes trimming rare.
-local added = 0
 
 -- Ids stay text: as numbers, neighbours above 2^53 would be equal.
 local function newer(a, b)
   return #a > #b or (#a == #b and a > b)
 end
 
--- Returns the newest entry that is not newer than id, and whether it is the floor.
--- It gallops from the top, where nearly all such ids belong.
-local function seek(key, id)
-  local floor = call('LLEN', key) - 2
-  local low, high = 0, 0
-  while high < floor and newer(call('LINDEX', key, high), id) do
-    low, high = high + 1, math.min(2 * high + 1, floor)
+local append = shard[6] == '1'
+if previous == '' then
+  append = newer(lowest, shard[5])
+end
+call('HSET', keys[1], 'begun', newer(to, shard[3]) and to or shard[3], 'step', '', 'append', append and '1' or '',
+  'newest', newer(highest, shard[5]) and highest or shard[5])
+
+local longest = length + 2 + math.floor(length / 16) -- The slack makes trimming rare.
+local added = 0
+
+-- Returns the newest entry that is not newer than id, or else the floor; and
+-- whether it is the floor. It gallops from the end, where nearly all ids belong.
+local function seek(key, size, id)
+  local low, high = 1, 1
+  while high < size - 1 and newer(call('LINDEX', key, -high), id) do
+    low, high = high + 1, math.min(2 * high, size - 1)
   end
   while low < high do
     local middle = math.floor((low + high) / 2)
-    if newer(call('LINDEX', key, middle), id) then
+    if newer(call('LINDEX', key, -middle), id) then
       low = middle + 1
     else
       high = middle
     end
   end
-  return call('LINDEX', key, low), low == floor
+  return call('LINDEX', key, -low), low == size - 1
 end
 
-local function trim(key)
-  local header = call('LINDEX', key, '-1')
-  call('LTRIM', key, 0, length) -- The last id that stays becomes the floor.
-  call('RPUSH', key, header)
-end
-
--- Readers with the same edits share one parse, which is most of a large fan-out.
-local parsed = {}
-local function parse(text)
-  local edits = { rising = true }
-  for edit in string.gmatch(text, '%S+') do
-    if not string.find(edit, '^%d') or (#edits > 0 and not newer(edit, edits[#edits])) then
-      edits.rising = false
-    end
-    edits[#edits + 1] = edit
-  end
-  parsed[text] = edits
-  return edits
-end
-
+-- Makes edits of any kind, in any order, and returns the list's size.
 local function apply(key, edits)
-  local size = 0
-  for _, edit in ipairs(edits) do
-    if edit == 'x' then
+  local size = call('LLEN', key)
+  for i = 1, size > 0 and #edits or 0 do
+    if edits[i] == 'x' then
       call('DEL', key)
       return 0
-    elseif string.sub(edit, 1, 1) == '-' then
-      local id = string.sub(edit, 2)
-      local entry, isFloor = seek(key, id)
-      if entry == id and not isFloor then
-        call('LREM', key, '1', id)
-      end
-    else
-      local entry = seek(key, edit)
-      if newer(edit, entry) then
-        size, added = call('LINSERT', key, 'BEFORE', entry, edit), added + 1
-      end
+    end
+    local sign, id = string.match(edits[i], '^(-?)(%d+)$')
+    local entry, isFloor = seek(key, size, id)
+    if sign == '' and newer(id, entry) then
+      size, added = call('LINSERT', key, 'AFTER', entry, id), added + 1
+    elseif sign == '-' and entry == id and not isFloor then
+      size = size - call('LREM', key, '-1', id)
     end
   end
   return size
 end
 
-for i = 2, #KEYS do
-  local key = KEYS[i]
-  local newest = call('LINDEX', key, '0')
-  if newest then
-    local edits, size = parsed[ARGV[i + 5]] or parse(ARGV[i + 5])
-    if edits.rising and newer(edits[1], newest) then
-      size, added = call('LPUSH', key, unpack(edits)), added + #edits
+local first = 2
+for pair = 9, #ARGV, 2 do
+  local edits, plain = {}, lowest ~= '0' and not string.find(ARGV[pair + 1], '[-x]')
+  for edit in string.gmatch(ARGV[pair + 1], '%S+') do
+    edits[#edits + 1] = edit
+  end
+  for i = first, first + ARGV[pair] - 1 do
+    local key, size = keys[i]
+    if plain and (append or newer(edits[1], call('LINDEX', key, '-1') or '')) then
+      size = call('RPUSHX', key, unpack(edits))
+      added = size > 0 and added + #edits or added
     else
       size = apply(key, edits)
     end
     if size > longest then
-      trim(key)
+      call('LSET', key, -2 - length, call('LINDEX', key, '0')) -- The id after the header becomes the floor.
+      call('LTRIM', key, -2 - length, '-1')
     end
   end
+  first = first + ARGV[pair]
 end
 
-call('HSET', KEYS[1], 'step', ARGV[5], 'mark', ARGV[5] == '' and ARGV[3] or ARGV[2])
+call('HSET', keys[1], 'step', step, 'mark', step == '' and to or from)
 return added
