@@ -2,6 +2,7 @@ package trending
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/trendline/trendline/internal/bucket"
@@ -12,16 +13,24 @@ const (
 	risingCandidates = 4096
 	// risingFactor is how many times its usual crowd an item needs.
 	risingFactor = 2
-	day          = 24 * 60
-	// latelySpans is how many spans before the window say what is usual lately.
-	latelySpans = 6
+	// habitSlack is how many hours earlier or later than yesterday a habit may come.
+	habitSlack = 2
+	day        = 24 * bucket.Hour
 )
 
-// baseline is the buckets of the spans that say what is usual.
+// stretch is the buckets of a span that is compared with the window.
+type stretch struct {
+	buckets []*bucket.Bucket
+	// share is the window's length over the stretch's, at most 1.
+	share float64
+}
+
+// baseline is the stretches that say what is usual. One in which the category
+// had no events at all says nothing, and is left out of the means.
 type baseline struct {
-	lately [][]*bucket.Bucket // the spans just before the window
-	daily  [][]*bucket.Bucket // the same hours on each day before
-	weekly []*bucket.Bucket   // and a week before
+	habits  [][]stretch // for each earlier day, those around the window's time of day
+	lately  []stretch   // the day before the window
+	justNow []stretch   // for a window under an hour, the six before it
 }
 
 // rising scores the candidates of a window, and returns the first k that are rising.
@@ -39,7 +48,7 @@ func (r *reading) rising(ctx context.Context, s span, window []*bucket.Bucket, c
 		if observed < float64(r.engine.opts.RisingMinUsers) {
 			continue
 		}
-		if usual := r.usual(base, total.Item); observed >= risingFactor*usual {
+		if usual := r.usual(base, total.Item, observed/risingFactor); observed >= risingFactor*usual {
 			total.Score = (observed - usual) * (observed - usual) / (usual + 1)
 			rising = append(rising, total)
 		}
@@ -49,53 +58,83 @@ func (r *reading) rising(ctx context.Context, s span, window []*bucket.Bucket, c
 }
 
 func (r *reading) baseline(ctx context.Context, window span) (base baseline, err error) {
-	load := func(s span) (buckets []*bucket.Bucket) {
-		if err == nil && s.kept(r.minute) {
-			buckets, err = r.load(ctx, r.present(s.rounded(r.minute).cover(r.category, r.minute, true)), true)
-		}
-		return buckets
-	}
 	length := window.end - window.start
-	for i := int64(1); i <= latelySpans; i++ {
-		// A span in which the category had no events at all says nothing of an item.
-		if buckets := load(span{window.start - i*length, window.end - i*length}); len(buckets) > 0 {
-			base.lately = append(base.lately, buckets)
+	load := func(s span) stretch {
+		if err != nil || !s.kept(r.minute) || s.end > window.start || s.start >= s.end {
+			return stretch{}
+		}
+		loaded := stretch{share: min(1, float64(length)/float64(s.end-s.start))}
+		loaded.buckets, err = r.load(ctx, r.present(s.cover(r.category, r.minute, true)), true)
+		return loaded
+	}
+	addTo := func(stretches *[]stretch, s span) {
+		if loaded := load(s); len(loaded.buckets) > 0 {
+			*stretches = append(*stretches, loaded)
 		}
 	}
+
+	hours := window.inHours()
+	unit := -bucket.Floor(-max(length, 1), bucket.Hour)
 	for back := int64(day); back <= 7*day; back += day {
-		if back < length {
-			continue
-		}
-		if buckets := load(span{window.start - back, window.end - back}.inHours()); len(buckets) > 0 {
-			if base.daily = append(base.daily, buckets); back == 7*day {
-				base.weekly = buckets
+		var around []stretch
+		// The stretches step through the hours that the window touches, and the slack on both sides.
+		for start := hours.start - habitSlack*bucket.Hour; start+unit <= hours.end+habitSlack*bucket.Hour; start += bucket.Hour {
+			if unit <= 2*habitSlack*bucket.Hour || start == hours.start {
+				around = append(around, load(span{start - back, start + unit - back}))
 			}
 		}
+		base.habits = append(base.habits, around)
+	}
+	if hours.start >= firstMinute(r.minute) {
+		addTo(&base.lately, span{hours.start, window.start})
+	}
+	for end := hours.start; end > hours.start-day; end -= unit {
+		addTo(&base.lately, span{end - unit, end})
+	}
+	for i := int64(1); i <= 6 && length < bucket.Hour && window.start-i*length >= firstMinute(r.minute); i++ {
+		addTo(&base.justNow, span{window.start - i*length, window.end - i*length})
 	}
 	return base, err
 }
 
 // usual is how many people an item would have in the window on an ordinary day.
-func (r *reading) usual(base baseline, item string) float64 {
-	mean := func(spans ...[]*bucket.Bucket) (people float64) {
-		for _, buckets := range spans {
-			people += r.peopleAtMost(buckets, item) / float64(len(spans))
+// It stops looking once that is more than enough.
+func (r *reading) usual(base baseline, item string, enough float64) (usual float64) {
+	for _, around := range base.habits {
+		// The quietest of the hours is taken to be spread evenly, and what the busiest
+		// has beyond that to come all at once, as a ritual does.
+		most, least, even := 0.0, math.Inf(1), math.Inf(1)
+		for _, s := range around {
+			people, inWindow := r.people(s, item)
+			most, least, even = max(most, people), min(least, people), min(even, inWindow)
 		}
-		return people
+		if usual = max(usual, even+most-least); usual > enough {
+			return usual
+		}
 	}
-	return max(mean(base.lately...), mean(base.daily...), mean(base.weekly))
+	for _, stretches := range [][]stretch{base.lately, base.justNow} {
+		mean := 0.0
+		for _, s := range stretches {
+			_, inWindow := r.people(s, item)
+			mean += inWindow / float64(len(stretches))
+		}
+		usual = max(usual, mean)
+	}
+	return usual
 }
 
-// peopleAtMost goes by the upper bound, so that an item does not seem new only
+// people estimates an item's people in a stretch, and in a part of it as long as
+// the window. It goes by the upper bound, so that an item does not seem new only
 // because earlier buckets had no room for it.
-func (r *reading) peopleAtMost(buckets []*bucket.Bucket, item string) float64 {
+func (r *reading) people(s stretch, item string) (all, inWindow float64) {
 	var count int64
-	for _, b := range buckets {
+	for _, b := range s.buckets {
 		_, upper := b.Bounds(item)
 		count += min(upper, bucket.MaxCount)
 	}
 	if count <= 0 {
-		return 0
+		return 0, 0
 	}
-	return r.crowd(buckets, item).people(count)
+	all = r.crowd(s.buckets, item).people(count)
+	return all, min(all, float64(count)*s.share)
 }

@@ -1,12 +1,8 @@
 package trending_test
 
 import (
-	"compress/gzip"
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -26,27 +22,13 @@ type tweetPlayer struct {
 }
 
 func newTweetPlayer(t *testing.T) *tweetPlayer {
-	files, _ := filepath.Glob(filepath.Join(testserver.Shared(t, "tweets"), "*.json.gz"))
+	tweets := testserver.Tweets(t)
 	p := &tweetPlayer{world: sqliteWorld(t)}
-	for _, name := range files {
-		file, err := os.Open(name)
-		p.must(err)
-		unzipped, err := gzip.NewReader(file)
-		p.must(err)
-		var tweets []struct {
-			User string `json:"screen_name"`
-			Time time.Time
-			Text string
-		}
-		p.must(json.NewDecoder(unzipped).Decode(&tweets))
-		p.must(file.Close())
-		for _, tweet := range tweets {
-			for _, tag := range hashtag.Extract(tweet.Text) {
-				p.rest = append(p.rest, trending.Event{Category: trending.Hashtag, Item: tag.Spelling, Time: tweet.Time, UserID: tweet.User})
-			}
+	for _, tweet := range tweets {
+		for _, tag := range hashtag.Extract(tweet.Text) {
+			p.rest = append(p.rest, trending.Event{Category: trending.Hashtag, Item: tag.Spelling, Time: tweet.Time, UserID: tweet.User})
 		}
 	}
-	slices.SortStableFunc(p.rest, func(a, b trending.Event) int { return a.Time.Compare(b.Time) })
 	p.clock.Set(p.rest[0].Time)
 	p.engine = p.world.engine(trending.Options{})
 	return p
@@ -63,8 +45,19 @@ func (p *tweetPlayer) playTo(day, hour, minute int) []trending.Event {
 	return played
 }
 
-func TestDebateOnRealTweets(t *testing.T) {
+func TestRealTweets(t *testing.T) {
 	p := newTweetPlayer(t)
+	leaders := func() []string {
+		return append(keys(p.top(p.engine, trending.Query{K: 1})), keys(p.top(p.engine, trending.Query{K: 1, By: trending.ByRising}))...)
+	}
+	p.playTo(7, 22, 40) // The debate starts at 01:00.
+	p.equal(leaders(), []string{"covid19", "vpdebate"})
+	p.checkDebate()
+	p.playTo(8, 18, 0)
+	p.equal(leaders(), []string{"whatsatstake", "hrcscorecard"})
+}
+
+func (p *tweetPlayer) checkDebate() {
 	played := p.playTo(8, 3, 0)
 	top := p.top(p.engine, trending.Query{K: 5, Window: 2 * time.Hour})
 	p.equal(counts(top), map[string]int64{"vpdebate": 403, "debates2020": 46, "vpdebate2020": 30, "bidenharris2020": 28, "maga": 21})
@@ -88,7 +81,7 @@ func TestDebateOnRealTweets(t *testing.T) {
 		plain := p.rdb.ZRevRangeWithScores(p.ctx, "plain", 0, -1).Val()
 		for i, item := range items {
 			if score := p.rdb.ZScore(p.ctx, "plain", item.Key).Val(); math.Abs(item.Score-score) > 1e-9 || math.Abs(score-plain[i].Score) > 1e-9 {
-				t.Errorf("got %+v; the plain recipe scores it %v, and has %v there", item, score, plain[i])
+				p.Errorf("got %+v; the plain recipe scores it %v, and has %v there", item, score, plain[i])
 			}
 		}
 	}

@@ -1,0 +1,57 @@
+package trending_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/trendline/trendline/trending"
+)
+
+// posts returns an event by each of n people.
+func posts(item string, n int, at time.Time) []trending.Event {
+	events := make([]trending.Event, n)
+	for i := range events {
+		events[i] = trending.Event{Category: trending.Hashtag, Item: item, Time: at, UserID: fmt.Sprint("user", i)}
+	}
+	return events
+}
+
+func TestOnlyTheNewBurstRises(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	const day = 24 * time.Hour
+	var events []trending.Event
+	for age := time.Duration(0); age < 3*time.Hour; age += 5 * time.Minute {
+		events = append(events, posts("evergreen", 40, w.ago(age))...)
+	}
+	for days := range time.Duration(4) {
+		events = append(events, posts("ritual", 50, w.ago(days*day+days*20*time.Minute))...)
+	}
+	events = append(append(events, posts("monday", 60, noon)...), posts("monday", 55, w.ago(7*day))...)
+	for range 50 {
+		events = append(events, posts("flood", 1, noon)...)
+	}
+	events = append(append(events, posts("pair", 2, noon)...), posts("new", 8, noon)...)
+	events = append(append(events, posts("grown", 12, noon)...), posts("grown", 2, w.ago(day))...)
+	w.add(e, events...)
+
+	for _, window := range []time.Duration{5 * time.Minute, time.Hour} {
+		got := w.top(e, trending.Query{By: trending.ByRising, Window: window})
+		w.equal(got.Items, []trending.Item{
+			{Rank: 1, Item: "#new", Key: "new", ApproxCount: 8, MaxCount: 8, Score: 64, Users: 8},
+			{Rank: 2, Item: "#grown", Key: "grown", ApproxCount: 12, MaxCount: 12, Score: 100.0 / 3, Users: 12},
+		})
+	}
+}
+
+func TestCountsStandInForPeople(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	var events []trending.Event
+	for age := time.Duration(0); age < 27*time.Hour; age += 10 * time.Minute {
+		events = append(events, tagAt("steady", 1000, w.ago(age)), tagAt("surging", 100, w.ago(age)))
+	}
+	w.add(e, append(events, tag("surging", 400), tag("twice", 2))...)
+	w.equal(keys(w.top(e, trending.Query{By: trending.ByRising, Window: 10 * time.Minute})), []string{"surging"})
+}
