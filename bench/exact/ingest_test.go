@@ -3,7 +3,6 @@ package exact_test
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -27,13 +26,13 @@ const (
 	// requests is how many different bodies are sent in a cycle. They hold more
 	// distinct items than the archive sums at once, so a repeat gains it nothing.
 	requests = 1000
-	warmUp   = 3 * time.Second
-	measured = 10 * time.Second
+	warmUp   = 7 * time.Second // longer than the engine takes to release a row
+	measured = 15 * time.Second
 )
 
 // BenchmarkIngestWhileArchiving posts events as fast as they are acknowledged.
 // With archiving on, the worker takes rows as soon as they are folded, so that
-// it archives as many events in the measured time as arrive in it.
+// it archives about as many events in the measured time as arrive in it.
 func BenchmarkIngestWhileArchiving(b *testing.B) {
 	bodies := requestBodies()
 	postgres := testserver.StartPostgres(b)
@@ -42,9 +41,9 @@ func BenchmarkIngestWhileArchiving(b *testing.B) {
 		url  func(testing.TB) string
 	}{{"PostgreSQL", postgres.NewDatabase}, {"SQLite", testserver.SQLiteURL}} {
 		off, _ := ingest(b, store.url(b), bodies, false)
-		on, lag := ingest(b, store.url(b), bodies, true)
+		on, share := ingest(b, store.url(b), bodies, true)
 		report.Row{Measure: "Ingest with archiving on, " + store.name, Baseline: "off", Unit: "events/s", Ours: on, Theirs: off, Target: 0.8}.Print()
-		report.Figure("Archive lag at the end of that", lag.Seconds(), "s")
+		report.Figure("Log records archived in that time, of those written", 100*share, "%")
 	}
 }
 
@@ -58,7 +57,7 @@ func requestBodies() [][]byte {
 	return bodies
 }
 
-func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (perSecond float64, lag time.Duration) {
+func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (perSecond, archivedShare float64) {
 	dir := b.TempDir()
 	server := servertest.Start(b, func(s *config.Settings) { s.DatabaseURL, s.ArchiveURL = databaseURL, "file://"+dir }, nil)
 	defer server.Close(context.Background())
@@ -89,7 +88,7 @@ func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (
 	}
 	if archiving {
 		group.Go(func() error {
-			for tick := time.Tick(2 * time.Second); ctx.Err() == nil; <-tick {
+			for tick := time.Tick(time.Second); ctx.Err() == nil; <-tick {
 				if err := eager.Pass(b.Context()); err != nil {
 					return err
 				}
@@ -99,12 +98,19 @@ func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (
 	}
 	time.Sleep(warmUp)
 	start, before := time.Now(), accepted.Load()
+	firstBefore, nextBefore := logEnds(b, db)
 	time.Sleep(measured)
 	perSecond = float64(accepted.Load()-before) / time.Since(start).Seconds()
-	stats, err := eager.Stats(ctx)
+	first, next := logEnds(b, db)
 	stop()
-	must(b, errors.Join(err, group.Wait()))
-	return perSecond, stats.Lag
+	must(b, group.Wait())
+	return perSecond, (first - firstBefore) / (next - nextBefore)
+}
+
+// logEnds returns how many records have been archived, and how many written.
+func logEnds(b *testing.B, db *sqldb.DB) (first, next float64) {
+	must(b, db.Read.QueryRow(`SELECT sum(first_pos), sum(next_pos) FROM tl_log_partitions`).Scan(&first, &next))
+	return first, next
 }
 
 // post returns how many events were accepted: none when the server is overloaded.
