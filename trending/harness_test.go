@@ -3,6 +3,7 @@ package trending_test
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"log/slog"
 	"testing"
 	"time"
@@ -102,9 +103,25 @@ func (w *world) addTx(e *trending.Engine, events ...trending.Event) {
 // top returns a list that has every acknowledged event.
 func (w *world) top(e *trending.Engine, q trending.Query) *trending.Result {
 	w.Helper()
-	w.must(e.Sync(w.ctx))
-	result, err := e.Top(w.ctx, q)
-	w.must(err)
+	w.sync(e)
+	return w.whole(e, q)
+}
+
+// sync waits out a client that has not yet noticed that Redis is back.
+func (w *world) sync(e *trending.Engine) {
+	w.Helper()
+	testserver.Eventually(w, func() error { return e.Sync(w.ctx) })
+}
+
+// whole returns the first list that claims to be whole: another instance may still be announcing a recovery.
+func (w *world) whole(e *trending.Engine, q trending.Query) (result *trending.Result) {
+	w.Helper()
+	testserver.Eventually(w, func() (err error) {
+		if result, err = e.Top(w.ctx, q); err == nil && (result.Rebuilding || result.Stale) {
+			err = fmt.Errorf("got %+v", result)
+		}
+		return err
+	})
 	return result
 }
 

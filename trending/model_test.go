@@ -39,7 +39,7 @@ func (m model) between(start, end time.Time) map[string]int64 {
 func (m model) check(r *trending.Result, k, capacity int) error {
 	truth := m.between(r.Start, r.End)
 	fits := len(truth) <= capacity
-	if r.Rebuilding || r.Stale || len(r.Items) > k || (fits && !r.Exact) {
+	if len(r.Items) > k || (fits && !r.Exact) {
 		return fmt.Errorf("%d distinct items gave %+v", len(truth), r)
 	}
 	for i, item := range r.Items {
@@ -70,15 +70,13 @@ func before(a, b trending.Item) bool {
 // verify checks an engine's lists over several ranges against the model.
 func (w *world) verify(e *trending.Engine, m model) {
 	w.Helper()
-	w.must(e.Sync(w.ctx))
+	w.sync(e)
 	hour := w.ago(time.Hour).Truncate(time.Hour)
 	for _, q := range []trending.Query{
 		{K: 3, Window: time.Minute}, {K: 2000, Window: 5 * time.Minute}, {K: 5}, {K: 20, By: trending.ByDecay},
 		{K: 2000, Window: 48 * time.Hour}, {K: 4, Start: hour, End: hour.Add(time.Hour)},
 	} {
-		got, err := e.Top(w.ctx, q)
-		w.must(err)
-		if err := m.check(got, q.K, e.Capacity()); err != nil {
+		if err := m.check(w.whole(e, q), q.K, e.Capacity()); err != nil {
 			w.Fatalf("%+v: %v", q, err)
 		}
 	}

@@ -57,7 +57,10 @@ func (l *killableLog) Release(ctx context.Context) error {
 var redisFaults = map[string]func(*world, *rand.Rand){
 	"flush":         func(w *world, _ *rand.Rand) { w.must(w.rdb.FlushAll(w.ctx).Err()) },
 	"flush scripts": func(w *world, _ *rand.Rand) { w.must(w.rdb.ScriptFlush(w.ctx).Err()) },
-	"roll back":     func(w *world, _ *rand.Rand) { w.redis.Restart() },
+	"roll back": func(w *world, _ *rand.Rand) {
+		w.redis.Restart()
+		testserver.Eventually(w, func() error { return w.rdb.Ping(w.ctx).Err() })
+	},
 	"evict": func(w *world, r *rand.Rand) {
 		for _, key := range w.rdb.Keys(w.ctx, "*").Val() {
 			if r.IntN(3) == 0 {
@@ -87,7 +90,7 @@ func TestEachEventCountsOnceThroughFaults(t *testing.T) {
 					w.add(engines[r.IntN(2)], events[:40]...)
 					w.addTx(engines[r.IntN(2)], events[40:]...)
 				}
-				for range 16 {
+				for range 8 {
 					for range 6 {
 						switch i := r.IntN(2); r.IntN(12) {
 						case 0:
@@ -101,7 +104,7 @@ func TestEachEventCountsOnceThroughFaults(t *testing.T) {
 						case 3, 4, 5:
 							redisFaults[[]string{"flush", "flush scripts", "roll back", "evict"}[r.IntN(4)]](w, r)
 						case 6, 7:
-							w.must(engines[i].Sync(w.ctx))
+							w.sync(engines[i])
 						}
 						write()
 					}

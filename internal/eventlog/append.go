@@ -151,6 +151,8 @@ func (l *Log) insert(ctx context.Context, tx *sql.Tx, part int, r record.Record)
 	reached := l.ends.of(part)
 	defer func() {
 		if err == nil && pos < reached {
+			l.ends.mu.Lock()
+			defer l.ends.mu.Unlock()
 			l.rewind(part, pos)
 		}
 	}()

@@ -29,6 +29,7 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 			l.Logger.Debug("the event log's leases were not renewed", "error", err)
 		}
 	}
+	rewinds := l.ends.rewound()
 	var partitions []record.Partition
 	err := sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
 		var p record.Partition
@@ -43,7 +44,9 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.checkEnds(partitions)
+	if !l.checkEnds(partitions, rewinds) {
+		return nil, errors.New("the event log was rewound while its partitions were being listed")
+	}
 	return partitions, nil
 }
 

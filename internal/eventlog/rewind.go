@@ -22,13 +22,18 @@ func (e *ends) of(partition int) int64 {
 	return e.reached[partition]
 }
 
+func (e *ends) rewound() int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.rewinds
+}
+
 // rewind records that a partition was found to end at pos, short of where it had reached.
+// The caller holds ends.mu.
 func (l *Log) rewind(partition int, pos int64) {
 	l.Logger.Warn("the event log has lost its latest records; was the database restored?", "partition", partition, "end", pos)
 	l.recent.clear()
 	e := &l.ends
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	if before, fell := e.fellTo[partition]; !fell || pos < before {
 		e.fellTo[partition] = pos
 	}
@@ -36,16 +41,20 @@ func (l *Log) rewind(partition int, pos int64) {
 	e.rewinds++
 }
 
-// checkEnds compares a listing with the last, and stamps it with the rewinds so far.
-func (l *Log) checkEnds(partitions []record.Partition) {
-	for _, p := range partitions {
-		if p.Next < l.ends.of(p.Number) {
-			l.rewind(p.Number, p.Next)
-		}
-	}
+// checkEnds compares a listing with the last, and stamps it with the rewinds so
+// far. It reports false if there have been more than when the listing began.
+func (l *Log) checkEnds(partitions []record.Partition, rewinds int) bool {
 	e := &l.ends
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if e.rewinds != rewinds {
+		return false
+	}
+	for _, p := range partitions {
+		if p.Next < e.reached[p.Number] {
+			l.rewind(p.Number, p.Next)
+		}
+	}
 	for i := range partitions {
 		p := &partitions[i]
 		if pos, fell := e.fellTo[p.Number]; fell {
@@ -53,4 +62,5 @@ func (l *Log) checkEnds(partitions []record.Partition) {
 		}
 		e.reached[p.Number], p.Rewinds = p.Next, e.rewinds
 	}
+	return true
 }

@@ -150,7 +150,7 @@ func (f *Folder) foldOnce(ctx context.Context) error {
 // follower returns the follower of a leased partition, starting one if need be.
 func (f *Folder) follower(p record.Partition) *follower {
 	w := f.followers[p.Number]
-	if w != nil && w.pos < p.Folded { // Someone else has folded past it.
+	if w != nil && (w.pos < p.Folded || w.rewinds != p.Rewinds) { // It has been overtaken, or its records are gone.
 		f.dismiss(w)
 		w = nil
 	}

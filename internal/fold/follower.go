@@ -23,6 +23,7 @@ const (
 type follower struct {
 	*Folder
 	partition int
+	rewinds   int   // of the log, when it began
 	pos       int64 // the next record to read
 	open      map[bucket.ID]*openBucket
 	// unsaved has the mark that each bucket's snapshot must reach before the
@@ -52,7 +53,7 @@ type openBucket struct {
 func (o *openBucket) unsent() bool { return o.end > o.mark }
 
 func newFollower(f *Folder, p record.Partition) *follower {
-	return &follower{Folder: f, partition: p.Number, pos: p.Folded, folded: p.Folded,
+	return &follower{Folder: f, partition: p.Number, rewinds: p.Rewinds, pos: p.Folded, folded: p.Folded,
 		open: map[bucket.ID]*openBucket{}, unsaved: map[bucket.ID]int64{}}
 }
 
