@@ -10,6 +10,7 @@ import (
 type entry struct {
 	tweet         Tweet
 	seq, original int64
+	author        uint64 // hashed
 	deleted       bool
 	// encoded is the tweet's JSON up to the value of retweet_of, so that an
 	// original is encoded once however many retweets embed it.
@@ -25,7 +26,7 @@ func newEntry(r *record) *entry {
 	encoded, _ := json.Marshal(t) // Its metadata was checked when it was stored.
 	t.RetweetCount = r.retweets
 	encoded = encoded[:max(len(encoded)-len(`null,"retweet_count":0}`), 0)]
-	return &entry{tweet: t, seq: r.seq, original: r.original, encoded: encoded}
+	return &entry{tweet: t, seq: r.seq, original: r.original, author: hashUser(r.user), encoded: encoded}
 }
 
 func (e *entry) weight() int { return 400 + 2*len(e.encoded) }

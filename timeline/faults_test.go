@@ -151,6 +151,23 @@ func TestCachedTimelineStaysShort(t *testing.T) {
 	w.wantHome("ann", want...)
 }
 
+func TestRefreshNeedsNoRedis(t *testing.T) {
+	w := sqliteWorld(t, Options{})
+	w.recalls = true
+	w = w.another(Options{})
+	w.say("bob", "old")
+	w.warm("ann")
+	w.server.Kill()
+	w.say("bob", "new")
+	misses := w.Stats().CacheMisses
+	w.wantHome("ann", "new", "old")
+	w.clock.Advance(recallLifetime + 1)
+	w.wantHome("ann", "new", "old")
+	if n := w.Stats().CacheMisses - misses; n != 1 {
+		t.Fatalf("%d pages came from SQL, want only the second", n)
+	}
+}
+
 func TestOnMiniredis(t *testing.T) {
 	w := sqliteWorld(t, Options{NoWorker: true})
 	w.rdb = quickClient(t, miniredis.RunT(t).Addr())

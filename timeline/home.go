@@ -74,28 +74,45 @@ func (h *homeWalk) fromCaches(ctx context.Context, n int) (found span, ok bool, 
 			return merge(h.before, n, posted), true, nil
 		}
 	}
+	pushed, err := h.fromMemory(ctx, n)
+	if pushed == nil && err == nil {
+		pushed, err = h.fromRedis(ctx, n)
+	}
+	if pushed == nil {
+		return span{}, false, err
+	}
+	pulled, err := h.recent(ctx, h.view.pulled)
+	return merge(h.before, n, append(pushed, pulled...)...), true, err
+}
 
+// withPending returns a cached timeline and what it lacks, or nil if it is void.
+func (h *homeWalk) withPending(cached cachedTimeline) []span {
+	if pending, ok := h.mirror.spanAfter(cached.epoch, cached.through(), h.view.pushed); ok {
+		return []span{cached.span, pending}
+	}
+	return nil
+}
+
+func (h *homeWalk) fromRedis(ctx context.Context, n int) ([]span, error) {
 	// Redis is read first, so that the view is no older than anything in it.
 	cached, reachable := h.cache.page(ctx, h.user, h.before, n)
 	if err := h.look(ctx); err != nil {
-		return span{}, false, err
+		return nil, err
 	}
 	if cached.epoch == h.latest.Epoch && cached.through() > h.latest.Seq { // Redis remembers what SQL has lost.
-		return span{}, false, h.writer.renew(ctx, cached.epoch)
+		return nil, h.writer.renew(ctx, cached.epoch)
 	}
-	pending, ok := h.mirror.spanAfter(cached.epoch, cached.through(), h.view.pushed)
-	if !ok || cached.built < h.view.since {
-		if !reachable || h.before != top {
-			return span{}, false, nil
-		}
-		h.missed = true
-		if cached, err = h.rebuild(ctx, h.view, h.latest); err != nil {
-			return span{}, false, err
-		}
-		if pending, ok = h.mirror.spanAfter(cached.epoch, cached.built, h.view.pushed); !ok {
-			return span{}, false, nil
-		}
+	if spans := h.withPending(cached); spans != nil && cached.built >= h.view.since {
+		h.remember(cached)
+		return spans, nil
 	}
-	pulled, err := h.recent(ctx, h.view.pulled)
-	return merge(h.before, n, append([]span{cached.span, pending}, pulled...)...), true, err
+	if !reachable || h.before != top {
+		return nil, nil
+	}
+	h.missed = true
+	cached, err := h.rebuild(ctx, h.view, h.latest)
+	if err != nil {
+		return nil, err
+	}
+	return h.withPending(cached), nil
 }

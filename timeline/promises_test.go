@@ -58,7 +58,7 @@ type trial struct {
 
 func newTrial(w *world, opts Options) *trial {
 	tr := &trial{world: w, skewed: testserver.NewClock(noon), model: newModel(), polled: map[ID]int{}, streamed: map[ID]int{}}
-	opts.Now = tr.skewed.Now
+	opts.Now, w.recalls = tr.skewed.Now, true
 	tr.instances = [2]*world{w, w.another(opts)}
 	for i := range crowd {
 		w.must(tr.relate(w, Follows, RelationRow{watcher, member(i)}, true))

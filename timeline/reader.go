@@ -2,7 +2,9 @@ package timeline
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
+	"sync/atomic"
 
 	"github.com/trendline/trendline/internal/changelog"
 )
@@ -15,14 +17,21 @@ type reader struct {
 	authors, pushed, pulled []string
 	// hidden are those muted, blocked or blocking.
 	hidden []string
+	// hashes are those of authors: every tweet of a page is looked up there.
+	hashes []uint64
 	// since is the last change that a cached timeline must have been built after.
 	since int64
 	bytes int
 
-	checked int64 // the change up to which all this is known to hold; under the mirror's lock
+	checked  int64 // the change up to which all this is known to hold; under the mirror's lock
+	recalled atomic.Pointer[recollection]
 }
 
 func (r *reader) weight() int { return r.bytes }
+
+var userSeed = maphash.MakeSeed()
+
+func hashUser(user string) uint64 { return maphash.String(userSeed, user) }
 
 func contains(sorted []string, user string) bool {
 	_, found := slices.BinarySearch(sorted, user)
@@ -31,7 +40,8 @@ func contains(sorted []string, user string) bool {
 
 // shows reports whether a tweet belongs in the reader's home timeline.
 func (r *reader) shows(it item) bool {
-	return contains(r.authors, it.tweet.UserID) && (it.of == nil || !contains(r.hidden, it.of.tweet.UserID))
+	_, followed := slices.BinarySearch(r.hashes, it.author)
+	return followed && (it.of == nil || !contains(r.hidden, it.of.tweet.UserID))
 }
 
 // reader returns a user's reader, at least as new as the mirror is now.
@@ -52,7 +62,7 @@ func (s *Service) reader(ctx context.Context, user string) (*reader, error) {
 // or -1 if they are pulled. The first row is for the user, with the kind 0.
 func (st store) loadReader(ctx context.Context, user string) (*reader, error) {
 	const standing = `CASE WHEN u.pulled_seq <> 0 THEN -1 ELSE u.imported_seq END`
-	r := &reader{user: user, bytes: 400}
+	r := &reader{user: user, bytes: 400 + 8*maxRecalled}
 	standings := map[string]int64{user: 0}
 	var other string
 	var k kind
@@ -62,7 +72,7 @@ func (st store) loadReader(ctx context.Context, user string) (*reader, error) {
 			FROM tl_relations r WHERE r.user_id = $1
 		UNION ALL SELECT r.user_id, r.kind, 0, 0 FROM tl_relations r WHERE r.target_id = $1 AND r.kind = 3`, user),
 		func() {
-			r.since, r.bytes = max(r.since, related), r.bytes+48+len(other)
+			r.since, r.bytes = max(r.since, related), r.bytes+56+len(other)
 			if k > follows {
 				r.hidden = append(r.hidden, other)
 			} else {
@@ -72,10 +82,11 @@ func (st store) loadReader(ctx context.Context, user string) (*reader, error) {
 	r.hidden = distinct(r.hidden)
 	for author := range standings {
 		if !contains(r.hidden, author) {
-			r.authors = append(r.authors, author)
+			r.authors, r.hashes = append(r.authors, author), append(r.hashes, hashUser(author))
 		}
 	}
 	slices.Sort(r.authors)
+	slices.Sort(r.hashes)
 	for _, author := range r.authors {
 		if n := standings[author]; n < 0 {
 			r.pulled = append(r.pulled, author)

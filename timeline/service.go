@@ -42,8 +42,9 @@ type Options struct {
 	// Logger gets the failures of background work. The default discards them.
 	Logger *slog.Logger
 
-	// tailLength lets tests reach the end of the in-memory log.
+	// These let tests reach the end of the in-memory log, and read Redis every time.
 	tailLength int
+	noRecall   bool
 }
 
 // Count is one use of a hashtag, or one retweet, or with N of -1 its retraction.

@@ -25,6 +25,9 @@ type world struct {
 	server *testserver.Redis
 	rdb    redis.UniversalClient
 	clock  *testserver.Clock
+	// recalls lets the next instance keep timelines in memory, which would hide
+	// from most tests what they do to Redis.
+	recalls bool
 }
 
 // eachStore runs a test on both databases. It is the conformance suite's driver.
@@ -53,6 +56,7 @@ func (w *world) another(opts Options) *world {
 	if opts.Now == nil {
 		opts.Now = w.clock.Now
 	}
+	opts.noRecall = !w.recalls
 	other := *w
 	var err error
 	other.Service, err = Open(w.ctx, w.url, w.rdb, opts)

@@ -77,11 +77,14 @@ func (s *site) addReaders(name string, n, follows int) (readers []string) {
 }
 
 // pageTimes returns the median time of a lone client's page, with the timeline
-// in Redis and with Redis empty.
+// cached and with it void.
 func (s *site) pageTimes(readers []string) (warm, cold float64) {
 	s.settle()
 	s.cache(readers)
-	s.must(s.rdb.FlushAll(s.ctx).Err())
+	for _, reader := range readers { // Any change of relations voids all that is cached for a reader.
+		s.must(s.Timelines.Mute(s.ctx, reader, "nobody"))
+		s.must(s.Timelines.Unmute(s.ctx, reader, "nobody"))
+	}
 	c, err := dial(s.URL)
 	s.must(err)
 	defer c.conn.Close()
@@ -108,9 +111,20 @@ func (s *site) pagesPerSecond(readers []string) {
 		}
 	}
 	rates := s.compare(clients, func(c *client) error { return c.home(c.pick(readers)) }, urls...)
-	const measure = "Home pages, readers of 500 accounts with 10 celebrities"
+	const measure = "First home pages, 100 readers of 500 accounts with 10 celebrities"
 	report.Row{Measure: measure, Baseline: "SQL pull", Unit: "pages/s", Ours: rates[0], Theirs: rates[1], Target: 10}.Print()
 	report.Row{Measure: measure, Baseline: "plain recipe", Unit: "pages/s", Ours: rates[0], Theirs: rates[2], Target: 3}.Print()
+
+	// Those readers refresh, so the instance remembers the top of their timelines.
+	// A second page reads Redis every time.
+	var paths []string
+	for _, reader := range readers {
+		page, err := s.Timelines.Home(s.ctx, reader, timeline.Query{})
+		s.must(err)
+		paths = append(paths, "/v1/users/"+reader+"/home?cursor="+page.NextCursor)
+	}
+	rates = s.compare(clients, func(c *client) error { return c.do("GET", c.pick(paths), "") }, s.URL)
+	report.Figure("Their second pages, each read from Redis", rates[0], "pages/s")
 }
 
 func (s *site) pageIDs(url, reader string) (ids []timeline.ID) {
@@ -127,7 +141,7 @@ func (s *site) pageIDs(url, reader string) (ids []timeline.ID) {
 }
 
 // mix sends 60% home reads, 30% user reads and 10% posts, as fast as they are
-// answered. Half of the users start with nothing cached, in Redis or the process.
+// answered. Half of the users start with no cached timeline.
 func (s *site) mix(name string, active []string) {
 	s.settle()
 	var mu sync.Mutex
