@@ -51,10 +51,15 @@ func (s *Service) reader(ctx context.Context, user string) (*reader, error) {
 		return r, nil
 	}
 	r, err := s.read.loadReader(ctx, user)
-	if err == nil {
-		s.mirror.keepReader(at, r)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	// Those who loaded it at the same time end up with one, and so share a rebuild.
+	if first, _ := s.mirror.findReader(user); first != nil {
+		return first, nil
+	}
+	s.mirror.keepReader(at, r)
+	return r, nil
 }
 
 // loadReader is one statement, and so sees one moment. Each row is a user, the
