@@ -1,0 +1,111 @@
+package importer
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trendline/trendline/bench/internal/report"
+	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/testserver"
+)
+
+func BenchmarkImport(b *testing.B) {
+	needProc(b)
+	postgres := testserver.StartPostgres(b)
+	small := serve(b, postgres.NewDatabase(b))
+	small.load(b, generate(b, tenth))
+	smallMB := peakMB(small.Pid())
+	small.Stop(syscall.SIGKILL)
+
+	f, server := generate(b, firstDay), serve(b, postgres.NewDatabase(b))
+	ours := server.load(b, f)
+	serverMB := peakMB(server.Pid())
+	server.Stop(syscall.SIGKILL)
+	copied := copyTimes(b, server.database, postgres.NewDatabase(b), f)
+
+	measure := "Import of " + f.String()
+	given := copied["tl_tweets"] + copied["tl_relations"]
+	for _, row := range []report.Row{
+		{Measure: measure, Baseline: "COPY of those rows", Unit: "s", Ours: ours.seconds(), Theirs: given, Target: 5},
+		{Measure: measure, Baseline: "COPY of those, the search index and the counts", Unit: "s", Ours: ours.seconds(), Theirs: given + copied["tl_terms"] + copied["tl_users"], Target: 5},
+		{Measure: "The server's peak memory in that import", Baseline: "a tenth of the rows", Unit: "MB", Ours: serverMB, Theirs: smallMB, Target: level},
+	} {
+		row.LowerIsBetter = true
+		row.Print()
+	}
+	report.Figure("Of that, the posts", ours.posts.Seconds(), "s")
+	report.Figure("Of that, the follows", ours.follows.Seconds(), "s")
+}
+
+// level allows for when the garbage collector happens to run.
+const level = 1.25
+
+// BenchmarkImportMemory uses dry runs, in which the command does all its usual
+// work, since storing 22 million rows would take many minutes.
+func BenchmarkImportMemory(b *testing.B) {
+	needProc(b)
+	server := serve(b, testserver.SQLiteURL(b))
+	usualFiles, largeFiles := generate(b, firstDay), generate(b, tenTimes)
+	usual, large := server.load(b, usualFiles, "--dry-run"), server.load(b, largeFiles, "--dry-run")
+	report.Row{
+		Measure: "The command's peak memory for " + largeFiles.String(), Baseline: "a tenth of the rows",
+		Unit: "MB", Ours: large.commandMB, Theirs: usual.commandMB, Target: level, LowerIsBetter: true,
+	}.Print()
+	report.Figure("Dry run of "+usualFiles.String(), usual.seconds(), "s")
+}
+
+func needProc(b *testing.B) {
+	if runtime.GOOS != "linux" {
+		b.Skip("memory is read from Linux's /proc")
+	}
+}
+
+// copyTimes returns the seconds that COPY takes to fill each table of an empty
+// database. The follows come from the very file that was imported; the other
+// tables need what the import made of the posts, and come from its database.
+func copyTimes(b *testing.B, imported, empty string, f files) map[string]float64 {
+	ctx := b.Context()
+	db, err := sqldb.Open(ctx, empty)
+	must(b, err)
+	must(b, db.Close())
+	from, err := pgx.Connect(ctx, imported)
+	must(b, err)
+	defer from.Close(ctx)
+	to, err := pgx.Connect(ctx, empty)
+	must(b, err)
+	defer to.Close(ctx)
+	// The baseline must not pay for the import's aftermath.
+	for _, statement := range []string{"VACUUM ANALYZE", "CHECKPOINT"} {
+		_, err = from.Exec(ctx, statement)
+		must(b, err)
+	}
+	_, err = to.Exec(ctx, "ALTER TABLE tl_relations ALTER kind SET DEFAULT 1")
+	must(b, err)
+
+	seconds := map[string]float64{}
+	for _, table := range []string{"tl_relations", "tl_tweets", "tl_terms", "tl_users"} {
+		path, columns := f.followsCSV, " (user_id, target_id)"
+		if table != "tl_relations" {
+			path, columns = filepath.Join(b.TempDir(), table), ""
+			write(b, path, func(w *bufio.Writer) {
+				_, err := from.PgConn().CopyTo(ctx, w, "COPY "+table+" TO STDOUT CSV HEADER")
+				must(b, err)
+			})
+		}
+		file, err := os.Open(path)
+		must(b, err)
+		began := time.Now()
+		_, err = to.PgConn().CopyFrom(ctx, file, "COPY "+table+columns+" FROM STDIN CSV HEADER")
+		seconds[table] = time.Since(began).Seconds()
+		must(b, err)
+		must(b, file.Close())
+	}
+	return seconds
+}
