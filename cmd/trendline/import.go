@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,6 +76,8 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 		fmt.Fprintln(con.out, summaryLine(c.Kind, summary, c.DryRun, time.Since(began)))
 	}
 	switch {
+	case err != nil && ctx.Err() != nil && slices.Contains(c.Files, "-"):
+		return errors.New("interrupted")
 	case err != nil && ctx.Err() != nil:
 		return errors.New("interrupted; importing the same files again goes on from here")
 	case err != nil:

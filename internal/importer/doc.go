@@ -7,8 +7,8 @@
 // that settles it. Then the rows are converted (convert.go) and sent in batches
 // (sender.go) while the next batch is read. Retweets go in a last pass, after
 // every original, and relations go grouped by user (piles.go).
-// A pipe can be read only once, so it has no survey, and what it
-// has given is sent whenever it pauses.
+// A pipe can be read only once, so it has no survey, and what it has
+// given is sent whenever it pauses.
 //
 // Sending a row again stores nothing:
 //

@@ -70,6 +70,7 @@ func (s *sender) probe(ctx context.Context) error {
 // run sends what fill adds. The context of fill ends when sending fails.
 func (s *sender) run(ctx context.Context, total int64, fill func(context.Context) error) (Summary, error) {
 	s.total = total
+	s.opts.Observer.Progress(0, total)
 	sending, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, abandon) })()

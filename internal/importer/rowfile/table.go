@@ -43,7 +43,7 @@ func newTable(s *splitter, schema Schema, opts Options) (Reader, error) {
 		}
 		if m := separatorLine.FindStringSubmatch(l.text); m != nil && opts.Delimiter == 0 {
 			delimiters = []byte(m[1])
-		} else if strings.Trim(l.text, " \t\r,;") != "" && !(len(opts.Columns) > 0 && strings.HasPrefix(l.text, "# ")) {
+		} else if strings.Trim(l.text, " \t\r,;") != "" && (len(opts.Columns) == 0 || !strings.HasPrefix(l.text, "# ")) {
 			if len(opts.Columns) > 0 {
 				return t, t.nameColumns(opts.Columns, delimiters, schema)
 			}
