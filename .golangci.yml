@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [scale, soak]
+  build-tags: [scale, soak, release]
 linters:
   default: standard
   enable: [bodyclose, errorlint, misspell, nilerr, revive, unconvert]

@@ -1,13 +1,14 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := go build -ldflags '-s -w -X main.release=$(VERSION)'
 RELEASE := trendline-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+DIST    ?= dist
 TEST    := go test -count=1 -timeout 30m
 # Tools from conda-forge come last, after the system's own.
 export PATH := $(PATH):$(CURDIR)/.tools/redis/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/compose/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/shellcheck/bin
 # Outside CI, a test whose server could not be installed is skipped.
 INSTALL := $(if $(filter true,$(CI)),,-)scripts/install.sh
 
-.PHONY: run build test test-scale soak bench lint dist
+.PHONY: run build test test-scale test-release soak bench lint dist
 
 run: build ## Serve on 127.0.0.1:8080, with SQLite and a private Redis.
 	-@scripts/install.sh redis
@@ -18,14 +19,18 @@ build: ## Build bin/trendline.
 	$(BUILD) -o bin/trendline ./cmd/trendline
 
 test: ## Test on real Redis, PostgreSQL and Chromium, with the race detector.
-	$(INSTALL) gcc redis postgres chromium curl
+	$(INSTALL) gcc redis postgres chromium ps
 	$(TEST) -race ./...
 
 test-scale: ## Test Cluster, Sentinel, Kafka, S3 and Spark; then the main suite on Redis 8 and Valkey.
-	scripts/install.sh gcc redis postgres chromium curl kcat s3 spark redis8 valkey
+	scripts/install.sh gcc redis postgres chromium ps kcat s3 spark redis8 valkey
 	$(TEST) -p 1 -tags scale -run TestScale ./...
 	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/redis8/bin/redis-server $(TEST) ./...
 	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/valkey/bin/valkey-server $(TEST) ./...
+
+test-release: ## Test the README's commands, the archive, go install, the libraries from outside and a generated client.
+	scripts/install.sh gcc redis curl
+	$(TEST) -tags release -run TestRelease ./test/program
 
 soak: ## Run the faults for longer, and check that memory and goroutines stay level.
 	scripts/install.sh redis postgres
@@ -39,7 +44,7 @@ bench: ## Measure each figure beside its baseline. BENCH=Ingest picks some.
 lint: ## Vet and lint Go, shell and Lua; check the page's types and the compose file.
 	scripts/install.sh gcc golangci-lint shellcheck luacheck npx compose
 	go mod tidy -diff
-	go vet -tags scale,soak ./...
+	go vet -tags scale,soak,release ./...
 	CGO_ENABLED=0 go vet ./...
 	golangci-lint run ./...
 	cd bench/peers && go vet ./... && golangci-lint run ./...
@@ -49,7 +54,7 @@ lint: ## Vet and lint Go, shell and Lua; check the page's types and the compose 
 	TRENDLINE_API_KEYS=x POSTGRES_PASSWORD=x $$(command -v docker-compose || echo docker compose) --profile scale config --quiet
 
 dist: build ## Build a release archive in dist/.
-	rm -rf dist/$(RELEASE) && mkdir -p dist/$(RELEASE)
-	cp -R bin/trendline README.md LICENSE docs dist/$(RELEASE)
-	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)
-	rm -r dist/$(RELEASE)
+	rm -rf $(DIST)/$(RELEASE) && mkdir -p $(DIST)/$(RELEASE)
+	cp -R bin/trendline README.md LICENSE docs $(DIST)/$(RELEASE)
+	tar -C $(DIST) -czf $(DIST)/$(RELEASE).tar.gz $(RELEASE)
+	rm -r $(DIST)/$(RELEASE)

@@ -52,6 +52,7 @@ fetch() {
 	gcc) with_apt build-essential ;;
 	redis) with_apt redis-server redis-tools || with_brew redis || with_conda redis redis-server ;;
 	postgres) with_apt postgresql || with_conda postgres postgresql ;;
+	ps) with_apt procps ;;
 	chromium) with_apt chromium fonts-noto-core ;;
 	curl | kcat | shellcheck) with_apt "$1" || with_brew "$1" || with_conda "$1" "$1" ;;
 	luacheck) with_apt lua-check || with_brew luacheck ;;
