@@ -31,6 +31,7 @@ type crowd struct {
 func (c *crowd) during(start time.Time, span time.Duration) []event {
 	var events []event
 	at := start.Add(span / 2)
+	since := at.Sub(c.firstBurst)
 	for _, cat := range categories {
 		add := func(item string, perMinute float64) {
 			total := perMinute * span.Minutes() * (0.88 + 0.24*c.random.Float64())
@@ -44,7 +45,9 @@ func (c *crowd) during(start time.Time, span time.Duration) []event {
 			}
 			add(item, sum/samples)
 		}
-		add(cat.burst(at.Sub(c.firstBurst)))
+		for place, item := range cat.bursting(since) {
+			add(item, cat.burstRate(place, since))
+		}
 	}
 	return events
 }

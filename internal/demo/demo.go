@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -31,6 +32,9 @@ type Demo struct {
 	now     func() time.Time
 	crowd   crowd
 	society society
+
+	sentUntil time.Time // where the next events begin
+	toRetweet string    // the id of a tweet from a while ago
 }
 
 // Totals says how much was sent.
@@ -49,14 +53,14 @@ func New(c *client.Client, seed uint64, now func() time.Time) *Demo {
 
 // Burst returns the hashtag that is bursting now.
 func (d *Demo) Burst() string {
-	tag, _ := categories[0].burst(d.now().Sub(d.crowd.firstBurst))
-	return tag
+	return hashtags.bursting(d.now().Sub(d.crowd.firstBurst))[0]
 }
 
 // Fill sends the past: follows, an hour of tweets, and history's worth of
 // events, newest first so that the dashboard's first view fills first.
 func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) {
 	now := d.now()
+	d.sentUntil = now
 	follows, tweets := d.society.follows(), d.society.past(now)
 	totals := Totals{Users: len(users), Follows: len(follows), Tweets: len(tweets)}
 	if err := load(ctx, d.client, "follows", follows); err != nil {
@@ -89,7 +93,7 @@ func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) 
 	return totals, nil
 }
 
-// Flow sends a second's traffic for each tick, until ctx ends or ticks is closed.
+// Flow sends at each tick the traffic since the last, until ctx ends or ticks is closed.
 func (d *Demo) Flow(ctx context.Context, ticks <-chan time.Time) error {
 	for step := 0; ; step++ {
 		select {
@@ -108,21 +112,38 @@ func (d *Demo) Flow(ctx context.Context, ticks <-chan time.Time) error {
 
 func (d *Demo) step(ctx context.Context, step int) error {
 	now := d.now()
-	if err := d.send(ctx, d.crowd.during(now.Add(-time.Second), time.Second)); err != nil {
-		return err
+	// A slow request leaves no dip in the charts, and a night's sleep no spike.
+	if span := min(now.Sub(d.sentUntil), time.Minute); span > 0 {
+		if err := d.send(ctx, d.crowd.during(now.Add(-span), span)); err != nil {
+			return err
+		}
 	}
+	d.sentUntil = now
 	if step%tweetEvery != 0 {
 		return nil
 	}
 	var posted struct{ ID string }
-	t := d.society.tweet(now)
-	if err := d.client.Send(ctx, http.MethodPost, "/v1/tweets", t, &posted); err != nil {
+	if err := d.client.Send(ctx, http.MethodPost, "/v1/tweets", d.society.tweet(now), &posted); err != nil {
 		return err
 	}
-	if fan := d.society.author(); step/tweetEvery%retweetEvery == 0 && fan != t.UserID {
-		return d.client.Send(ctx, http.MethodPost, "/v1/tweets/"+posted.ID+"/retweets", tweet{UserID: fan}, nil)
+	if step/tweetEvery%retweetEvery != 0 {
+		return nil
 	}
-	return nil
+	earlier := d.toRetweet
+	if d.toRetweet = posted.ID; earlier == "" {
+		return nil
+	}
+	return d.retweet(ctx, earlier)
+}
+
+func (d *Demo) retweet(ctx context.Context, id string) error {
+	err := d.client.Send(ctx, http.MethodPost, "/v1/tweets/"+id+"/retweets", tweet{UserID: d.society.author()}, nil)
+	// Whoever is trying things out may have deleted the tweet, or blocked its fan.
+	var problem *client.Problem
+	if errors.As(err, &problem) && (problem.Status == http.StatusNotFound || problem.Status == http.StatusForbidden) {
+		return nil
+	}
+	return err
 }
 
 func (d *Demo) send(ctx context.Context, events []event) error {

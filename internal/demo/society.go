@@ -66,9 +66,9 @@ func (s *society) deal(deck *[]line, lines []line) line {
 // tweet returns something that was said at a time.
 func (s *society) tweet(at time.Time) tweet {
 	var l line
-	if tag, rate := categories[0].burst(at.Sub(s.firstBurst)); rate > 1 && s.random.IntN(4) == 0 {
+	if since := at.Sub(s.firstBurst); hashtags.burstRate(0, since) > 1 && s.random.IntN(4) == 0 {
 		l = s.deal(&s.burst, burstLines)
-		l.text = fmt.Sprintf(l.text, tag)
+		l.text = fmt.Sprintf(l.text, hashtags.bursting(since)[0])
 	} else {
 		l = s.deal(&s.everyday, everydayLines)
 	}

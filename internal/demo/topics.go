@@ -11,7 +11,9 @@ type category struct {
 	leader float64 // the first item's usual count a minute
 	people bool    // whether its events name who sent them
 	items  []string
-	bursts []string // items that are never seen but in their turn to burst
+	// bursts take turns. Each has a main item and then its echoes, which start
+	// later and stay smaller.
+	bursts [][]string
 }
 
 var categories = []category{
@@ -21,7 +23,9 @@ var categories = []category{
 			"#PondLife", "#AcornSeason", "#お花見", "#NapClub", "#قهوة", "#DamGoodWork", "#बारिश", "#Migración",
 			"#рыбалка", "#NightShift", "#שקיעה", "#Frühstück", "#ทะเล", "#MossAppreciation",
 		},
-		bursts: []string{"#CometWatch", "#FirstSnow", "#SalmonRun", "#DoubleRainbow"},
+		bursts: [][]string{
+			{"#CometWatch", "#LookUp", "#彗星"}, {"#FirstSnow", "#PawPrints", "#снег"}, {"#SalmonRun", "#Upstream", "#Lachs"},
+		},
 	},
 	{
 		name: "video", leader: 2400,
@@ -30,7 +34,9 @@ var categories = []category{
 			"crab-walks-forward", "goat-reviews-a-hat", "penguin-commute", "snail-unboxing", "moth-meets-lamp",
 			"yak-haircut", "heron-stands-still",
 		},
-		bursts: []string{"comet-over-the-pond", "fox-dives-into-snow", "bear-misses-salmon", "rainbow-timelapse"},
+		bursts: [][]string{
+			{"comet-over-the-pond", "frogs-react"}, {"fox-dives-into-snow", "hare-vanishes"}, {"bear-misses-salmon", "leap-in-slow-motion"},
+		},
 	},
 	{
 		name: "product", leader: 90,
@@ -38,9 +44,11 @@ var categories = []category{
 			"acorn-crate", "moss-pillow", "pebble-polish", "burrow-lamp", "reed-flute", "nest-liner",
 			"tail-warmer", "bark-biscuits", "shell-wax", "lily-pad-xl", "antler-hooks", "whisker-comb",
 		},
-		bursts: []string{"tiny-telescope", "paw-mittens", "fishing-bib", "leaf-umbrella"},
+		bursts: [][]string{{"tiny-telescope", "star-chart"}, {"paw-mittens", "bark-sled"}, {"fishing-bib", "reed-waders"}},
 	},
 }
+
+var hashtags = categories[0]
 
 // usual returns the count a minute of the item in the given place, at a time.
 func (c category) usual(place int, at time.Time) float64 {
@@ -52,15 +60,19 @@ func (c category) usual(place int, at time.Time) float64 {
 
 const (
 	burstEvery = 45 * time.Minute
+	echoDelay  = 3 * time.Minute
 	burstPeak  = 18 * time.Minute
 	// burstLead is how long the first burst has run when the demo starts.
 	burstLead = 14 * time.Minute
 )
 
-// burst returns the item that is bursting a time after the first burst began,
-// and its count a minute, which is 0 before then.
-func (c category) burst(since time.Duration) (string, float64) {
-	since = max(since, 0)
-	x := float64(since%burstEvery) / float64(burstPeak)
-	return c.bursts[int(since/burstEvery)%len(c.bursts)], 5 * c.leader * math.Pow(x*math.Exp(1-x), 4)
+// bursting returns the items whose turn it is, a time after the first burst began.
+func (c category) bursting(since time.Duration) []string {
+	return c.bursts[int(max(since, 0)/burstEvery)%len(c.bursts)]
+}
+
+// burstRate returns the count a minute of the bursting item in the given place.
+func (c category) burstRate(place int, since time.Duration) float64 {
+	x := max(0, float64(since%burstEvery-time.Duration(place)*echoDelay)/float64(burstPeak))
+	return 6 * c.leader / float64(place+1) * math.Pow(x*math.Exp(1-x), 4)
 }

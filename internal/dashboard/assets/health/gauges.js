@@ -44,8 +44,8 @@ export const groups = {
     {
       id: 'cache',
       title: 'Cache hits',
-      meaning: 'Reads that needed no rebuild',
-      read: (s) => s.rate('cache_hits') / (s.rate('cache_hits') + s.rate('cache_misses')),
+      meaning: 'Of all reads since the start',
+      read: ({ status: { counters } }) => counters.cache_hits / (counters.cache_hits + counters.cache_misses),
       format: (share) => [count(share * 100), '%'],
     },
   ],

@@ -9,7 +9,7 @@ import { bounds, clock, compact } from '../format.js';
  */
 function ceiling(peak) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(peak, 1)));
-  return [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].map((m) => m * unit).find((top) => top >= peak && top % 2 === 0) ?? 10 * unit;
+  return [1, 1.2, 1.6, 2, 2.4, 3, 4, 5, 6, 8].map((m) => m * unit).find((top) => top >= peak && top % 2 === 0) ?? 10 * unit;
 }
 
 /** Returns a bar chart of one item's history, read by pointer or arrow keys. */

@@ -12,22 +12,18 @@ import { historyChart } from './chart.js';
  */
 export function detailPanel(block) {
   const rank = el('p', { class: 'label' });
-  const name = el('bdi');
+  const name = el('h2', { dir: 'auto' });
   const [total, people, score] = [el('dd'), el('dd'), el('dd')];
+  const peopleFigure = el('div', {}, el('dt', {}, 'People'), people);
+  const scoreFigure = el('div', {}, el('dt', {}, 'Score'), score);
   const chart = historyChart();
   const search = el('a', { class: 'button' }, icon('search'), 'Find tweets');
   const node = el(
     'section',
     { class: 'card detail', 'aria-label': 'Selected item', hidden: true },
     rank,
-    el('h2', {}, name),
-    el(
-      'dl',
-      { class: 'figures' },
-      el('div', {}, el('dt', {}, 'Count'), total),
-      el('div', {}, el('dt', {}, 'People'), people),
-      el('div', {}, el('dt', {}, 'Score'), score),
-    ),
+    name,
+    el('dl', { class: 'figures' }, el('div', {}, el('dt', {}, 'Count'), total), peopleFigure, scoreFigure),
     chart.node,
     el('div', { class: 'actions' }, search, el('button', { id: 'block', type: 'button', class: 'button danger', onclick: block }, icon('block'), 'Block')),
   );
@@ -45,8 +41,10 @@ export function detailPanel(block) {
       setText(rank, `No. ${item.rank} in ${category}`);
       setText(name, caption ?? item.item);
       setText(total, bounds(item));
-      setText(people, item.users ? `≈ ${count(item.users)}` : '–');
+      setText(people, `≈ ${count(item.users ?? 0)}`);
       setText(score, compact(item.score));
+      peopleFigure.hidden = !item.users;
+      scoreFigure.hidden = item.score === item.approx_count;
       search.hidden = category !== 'hashtag';
       search.href = href('timeline', { q: item.item });
       chart.show(history);

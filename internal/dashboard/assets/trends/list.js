@@ -25,12 +25,15 @@ export function trendTable(select) {
   const titles = { rank: 'Rank', name: 'Item', spark: 'History', people: 'People', total: 'Count' };
   const head = Object.entries(titles).map(([name, title]) => el('th', { class: name, scope: 'col' }, title));
 
+  const node = el('table', { class: 'trends' }, el('thead', {}, el('tr', {}, ...head)), body);
+
   return {
-    node: el('table', { class: 'trends' }, el('thead', {}, el('tr', {}, ...head)), body),
+    node,
 
     /** @param {Line[]} lines */
     show(lines) {
       const scale = Math.max(...lines.map(({ item }) => item.max_count));
+      node.classList.toggle('anonymous', !lines.some(({ item }) => item.users));
       rows = new Map(
         lines.map((line) => {
           const { key } = line.item;
@@ -48,8 +51,7 @@ export function trendTable(select) {
 function trendRow(select) {
   const rank = el('b');
   const move = el('span', { class: 'move', role: 'img' });
-  const name = el('bdi');
-  const button = el('button', { type: 'button' }, name);
+  const button = el('button', { type: 'button', dir: 'auto' });
   const spark = el('td', { class: 'spark' });
   const people = el('td', { class: 'people' });
   const low = el('b');
@@ -77,7 +79,7 @@ function trendRow(select) {
       const gap = item.max_count - item.approx_count;
       setText(rank, String(item.rank));
       showMove(move, places);
-      setText(name, caption ?? item.item);
+      setText(button, caption ?? item.item);
       setText(people, item.users ? compact(item.users) : '–');
       setText(low, count(item.approx_count));
       setText(slack, gap > 0 ? `up to +${compact(gap)} ` : '');

@@ -1,0 +1,128 @@
+package dashboard_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/trendline/trendline/internal/testserver"
+)
+
+const names = "tbody .name"
+
+func TestTrendsFromEmptyToLive(t *testing.T) {
+	s := startSite(t, "")
+	b := openBrowser(t, s.url)
+	b.sees(".empty h2", "Nothing was counted in the last hour")
+	b.sees(".empty pre:first-of-type", "trendline demo --url "+s.url)
+
+	s.count("hashtag", "Moss", 1200, 0)
+	s.count("hashtag", "Pond", 30, 40*time.Minute)
+	s.count("video", "v1", 7, 0)
+	b.sees(names, "#Moss", "#Pond")
+	b.sees("tbody .total", "1,200", "30")
+	b.counts("tbody .sparkline .line", 2)
+	b.counts(".empty", 0)
+
+	s.count("hashtag", "Pond", 2000, 0)
+	b.sees(names, "#Pond", "#Moss")
+
+	b.click("tbody tr:nth-child(2) button")
+	b.sees(".detail h2", "#Moss")
+	b.until(`$('.readout').textContent.split(' at ')[0]`, "Peak 1,200")
+
+	b.click("#block")
+	b.sees(names, "#Pond")
+	b.sees("#blocked li", "#moss")
+	b.click("#blocked button")
+	b.sees(names, "#Pond", "#Moss")
+
+	b.click(`input[value="15m"]`)
+	b.sees("tbody .total", "2,000", "1,200")
+	b.click(`input[value="rising"]`)
+	b.sees(".heading p", "Far busier than usual in the last 15 minutes.")
+	b.click(`input[value="decay"]`)
+	b.sees(".detail h2", "#Moss")
+	b.until(`$$('#category option').map((o) => o.value)`, []string{"hashtag", "video"})
+	b.typeInto("#category", kb.ArrowDown)
+	b.sees(names, "v1")
+	b.until(`location.hash`, "#/trends?category=video&window=15m&by=decay&k=10")
+}
+
+func TestRankChangesComeFromTheEarlierList(t *testing.T) {
+	s := startSite(t, "")
+	s.count("bird", "heron", 50, 3*time.Hour)
+	s.count("bird", "egret", 40, 3*time.Hour)
+	s.count("bird", "egret", 40, 0)
+	s.count("bird", "raven", 10, 0)
+	// The earlier list is read once a minute, so the old counts must be in first.
+	testserver.Eventually(t, func() error {
+		var top struct{ Items []struct{ Score float64 } }
+		err := s.api.Get(t.Context(), "/v1/topk", map[string][]string{"category": {"bird"}, "window": {"6h"}}, &top)
+		if got := fmt.Sprint(top.Items); err == nil && got != "[{80} {50} {10}]" {
+			return fmt.Errorf("the list is %s", got)
+		}
+		return err
+	})
+
+	b := openBrowser(t, s.url+"/#/trends?category=bird&window=6h")
+	b.sees(names, "egret", "heron", "raven")
+	b.until(visible(".move")+`.map((e) => e.ariaLabel)`, []string{"up 1", "down 1", "new"})
+}
+
+func TestTrendsSayHowFarToTrustThem(t *testing.T) {
+	const list = `{"category": "hashtag", "exact": false, "start": "2026-03-19T17:05:00Z", "end": "2026-03-19T18:05:00Z",
+		"max_unlisted": 25, "items": [{"rank": 1, "item": "#Eid", "key": "eid", "approx_count": 300, "max_count": 400, "score": 300}]%s}`
+	s := startSite(t, "")
+	s.answer("/v1/topk", 200, fmt.Sprintf(list, ""))
+	b := openBrowser(t, s.url)
+	b.sees(".detail .figures > :first-child dd", "300–400")
+	b.sees(".legend :first-child", "Each true count lies in its striped range. No unlisted item is above 25.")
+	b.until(`Math.round(100 * $('.range .unsure').offsetWidth / $('.range').offsetWidth / 5) * 5`, 25)
+	b.counts("tbody .sparkline", 1)
+	histories := s.timesAsked("/v1/history")
+
+	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "rebuilding": true`))
+	b.sees(".banner strong", "Counts are being rebuilt.")
+	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "stale": true`))
+	b.sees(".banner strong", "This list is stale.")
+	if got := s.timesAsked("/v1/history"); got != histories {
+		t.Errorf("an unchanged item's history was read %d more times", got-histories)
+	}
+
+	s.answer("/v1/topk", 503, `{"detail": "Redis is down"}`)
+	b.sees(".banner p", "Trends cannot be read. Redis is down. Trying again.")
+	b.sees(names, "#Eid")
+	s.restore("/v1/topk")
+	b.counts(".empty", 1)
+	b.counts(".banner", 0)
+}
+
+func TestTrendsByKeyboardAlone(t *testing.T) {
+	s := startSite(t, "")
+	s.count("hashtag", "First", 20, 0)
+	s.count("hashtag", "Second", 10, 0)
+	b := openBrowser(t, s.url)
+	b.sees(names, "#First", "#Second")
+
+	b.press(kb.Tab + kb.Enter + kb.Tab)
+	b.focusIsOn("#category")
+	b.press(kb.Tab + kb.ArrowRight)
+	b.sees(".heading p", "Counted most often in the last 6 hours.")
+	b.sees(".detail h2", "#First")
+	b.press(kb.Tab + kb.Tab + kb.Tab + kb.Tab + kb.Enter)
+	b.sees(".detail h2", "#Second")
+
+	// The focus stays with its item when the ranks change under it.
+	s.count("hashtag", "Second", 100, 0)
+	b.sees(names, "#Second", "#First")
+	b.focusIsOn("tbody tr:first-child button")
+
+	b.until(`$$('.plot g').length > 1`, true)
+	b.press(kb.Tab + kb.Tab + kb.Home + kb.ArrowRight)
+	b.until(`document.activeElement.ariaValueNow`, "1")
+	b.press(kb.Tab + kb.Tab + kb.Enter)
+	b.sees(names, "#First")
+}
