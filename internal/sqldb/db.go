@@ -63,11 +63,15 @@ func (db *DB) Tx(ctx context.Context, fn func(*sql.Tx) error) error {
 
 // Snapshot runs fn in a read-only transaction that sees one moment.
 func (db *DB) Snapshot(ctx context.Context, fn func(*sql.Tx) error) error {
-	opts := &sql.TxOptions{ReadOnly: true}
-	if db.Postgres {
-		opts.Isolation = sql.LevelRepeatableRead
+	if !db.Postgres {
+		return inTx(ctx, db.Read, &sql.TxOptions{ReadOnly: true}, fn)
 	}
-	return inTx(ctx, db.Read, opts, fn)
+	return inTx(ctx, db.Read, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, allowIdle); err != nil {
+			return err
+		}
+		return fn(tx)
+	})
 }
 
 func inTx(ctx context.Context, pool *sql.DB, opts *sql.TxOptions, fn func(*sql.Tx) error) error {

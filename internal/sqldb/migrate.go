@@ -27,7 +27,7 @@ func (db *DB) migrate(ctx context.Context) error {
 			return err
 		}
 		defer func() { _ = tx.Rollback() }()
-		if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(migrationLock)); err != nil {
+		if _, err := tx.ExecContext(ctx, fmt.Sprintf(`%s; SELECT pg_advisory_xact_lock(%d)`, allowIdle, int64(migrationLock))); err != nil {
 			return fmt.Errorf("lock the schema: %w", err)
 		}
 	}

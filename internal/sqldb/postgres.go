@@ -13,6 +13,14 @@ import (
 // postgresConns bounds one pool. A server opens two: timelines and events.
 const postgresConns = 16
 
+// A transaction whose instance has frozen or lost its machine would keep its locks
+// until TCP gives up, hours later. So the server ends one that has stood idle,
+// unless it is of a kind that must wait and holds up no writer.
+const (
+	limitIdle = `SET idle_in_transaction_session_timeout = '15s'`
+	allowIdle = `SET LOCAL idle_in_transaction_session_timeout = 0`
+)
+
 func openPostgres(ctx context.Context, url string) (*DB, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil { // The parser's message can quote the password.
@@ -21,7 +29,10 @@ func openPostgres(ctx context.Context, url string) (*DB, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, limitIdle)
+		return err
+	}))
 	pool.SetMaxOpenConns(postgresConns)
 	pool.SetMaxIdleConns(postgresConns)
 	db := &DB{Read: pool, Write: pool, Postgres: true, close: pool.Close}
