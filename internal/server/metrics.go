@@ -58,6 +58,7 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 		put("kafka_consumed_total", float64(k.Consumed), "Records consumed.")
 		put("kafka_set_aside_total", float64(k.SetAside), "Bad records sent to the dead-letter topic.")
 		put("kafka_lost_total", float64(k.Lost), "Records that Kafka deleted before they were consumed.")
+		put("kafka_resets_total", float64(k.Resets), "Times that the topic was recreated or a partition cut short.")
 		put("kafka_lag_records", float64(k.Lag), "Records not yet consumed in this instance's partitions.")
 	}
 
