@@ -66,7 +66,7 @@ func (t *txn) accounts(users []string) (map[string]account, error) {
 			rest = append(rest, user)
 		}
 	}
-	return found, t.scanAccounts(query(`SELECT `+accountColumns+` FROM v CROSS JOIN tl_users WHERE id = v.name`).over("name", distinct(rest)), found)
+	return found, t.scanAccounts(probe(accountColumns, "tl_users", `t.id = v.name`).over("name", distinct(rest)), found)
 }
 
 // saveAccounts applies the deltas. If saved is not nil, it receives the new rows.
@@ -91,8 +91,7 @@ func (t *txn) saveAccounts(saved map[string]account) error {
 	if saved == nil {
 		return t.exec(t.ctx, upsert)
 	}
-	upsert.text += " RETURNING " + accountColumns
-	return t.scanAccounts(upsert, saved)
+	return t.scanAccounts(upsert.then("RETURNING "+accountColumns), saved)
 }
 
 // audience returns how many timelines a tweet by the account is pushed to: its

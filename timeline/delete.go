@@ -46,7 +46,7 @@ func (t *txn) remove(tweets []*record) error {
 			shared = append(shared, r.id)
 		}
 	}
-	retweets, err := t.records(t.ctx, query(selectJoined+`t.retweet_of = v.id AND t.retweet_of <> 0 AND t.deleted_at = 0`).over("id", shared))
+	retweets, err := t.records(t.ctx, tweetsWhere(`t.retweet_of = v.id AND t.retweet_of <> 0 AND t.deleted_at = 0`).over("id", shared))
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (t *txn) remove(tweets []*record) error {
 		}
 	}
 	return cmp.Or(
-		t.exec(t.ctx, query(`UPDATE tl_tweets SET deleted_at = $1 WHERE id IN (SELECT id FROM v)`, t.now.UnixMilli()).over("id", ids)),
-		t.exec(t.ctx, index.under(`DELETE FROM tl_terms WHERE (term, id) IN (SELECT term, id FROM v)`)),
+		t.exec(t.ctx, query(`UPDATE tl_tweets SET deleted_at = $1`, t.now.UnixMilli()).matching("tl_tweets", "id").over("id", ids)),
+		t.exec(t.ctx, index.under(`DELETE FROM tl_terms`).matching("tl_terms", "term, id")),
 		t.recount(undone))
 }

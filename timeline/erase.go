@@ -52,10 +52,12 @@ func (t *txn) eraseSome(user string) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	gone, err := column[int64](t.ctx, t.store, query(`DELETE FROM tl_tweets WHERE id IN
-		(SELECT id FROM tl_tweets WHERE user_id = $1 AND deleted_at <> 0 LIMIT $2) RETURNING id`, user, eraseStep))
-	if err != nil || len(gone) > 0 {
-		return true, err
+	gone, err := column[int64](t.ctx, t.store, query(`SELECT id FROM tl_tweets WHERE user_id = $1 AND deleted_at <> 0 LIMIT $2`, user, eraseStep))
+	if err != nil {
+		return false, err
+	}
+	if len(gone) > 0 {
+		return true, t.exec(t.ctx, query(`DELETE FROM tl_tweets`).matching("tl_tweets", "id").over("id", gone))
 	}
 
 	for _, k := range []kind{follows, mutes, blocks} {

@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"slices"
+
 	"github.com/trendline/trendline/internal/changelog"
 	"github.com/trendline/trendline/internal/fault"
 )
@@ -26,8 +28,8 @@ func (t *txn) pairs(s statement) (map[RelationRow]bool, error) {
 
 // existing returns those of pairs that are stored.
 func (t *txn) existing(k kind, pairs []RelationRow) (map[RelationRow]bool, error) {
-	return t.pairs(overPairs(query(`SELECT r.user_id, r.target_id FROM v CROSS JOIN tl_relations r
-		WHERE r.user_id = v.user_id AND r.kind = $1 AND r.target_id = v.target_id`, k), pairs))
+	return t.pairs(overPairs(probe("t.user_id, t.target_id", "tl_relations",
+		`t.user_id = v.user_id AND t.kind = $1 AND t.target_id = v.target_id`, k), pairs))
 }
 
 func bothWays(pairs []RelationRow) []RelationRow {
@@ -122,8 +124,8 @@ func (t *txn) blockedAmong(pairs []RelationRow, accounts map[string]account) (ma
 }
 
 func (t *txn) unrelate(k kind, pairs []RelationRow) error {
-	removed, err := t.pairs(overPairs(query(`DELETE FROM tl_relations WHERE (user_id, kind, target_id) IN
-		(SELECT user_id, CAST($1 AS smallint), target_id FROM v) RETURNING `+pairColumns, k), pairs))
+	s := overPairs(query(`DELETE FROM tl_relations`).matching("tl_relations", pairColumns+", kind").then("RETURNING "+pairColumns), pairs)
+	removed, err := t.pairs(s.over(s.names+", kind", append(s.columns, slices.Repeat([]int64{int64(k)}, len(pairs)))...))
 	for p := range removed {
 		t.noteRelation(k, p, -1)
 	}

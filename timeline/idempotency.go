@@ -49,8 +49,8 @@ func (t *txn) loadReceipts(posts []*post) (map[string]receipt, error) {
 	receipts := map[string]receipt{}
 	var key string
 	var r receipt
-	err := t.each(t.ctx, query(`SELECT k.key, k.request, k.tweet_id, k.status FROM v CROSS JOIN tl_tweet_keys k
-		WHERE k.key = v.key AND k.at + 0 > $1`, t.now.Add(-keyLifetime).UnixMilli()).over("key", keys), // "+ 0" rules out the index on at.
+	err := t.each(t.ctx, probe("t.key, t.request, t.tweet_id, t.status", "tl_tweet_keys", `t.key = v.key AND t.at + 0 > $1`,
+		t.now.Add(-keyLifetime).UnixMilli()).over("key", keys), // "+ 0" rules out the index on at.
 		func() { receipts[key] = r }, &key, &r.request, &r.tweet, &r.status)
 	return receipts, err
 }

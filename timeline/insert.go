@@ -76,13 +76,18 @@ func (t *txn) logPosts(posts []*post) error {
 
 // recount adds to the retweet counts of originals.
 func (t *txn) recount(deltas map[int64]int64) error {
-	var ids, amounts []int64
+	byAmount := map[int64][]int64{}
 	for id, n := range deltas {
-		ids, amounts = append(ids, id), append(amounts, n)
+		byAmount[n] = append(byAmount[n], id)
 		t.log(changelog.Change{Kind: changelog.Recounted, Tweet: id})
 	}
-	return t.exec(t.ctx, query(`UPDATE tl_tweets SET retweet_count = retweet_count + v.n FROM v WHERE tl_tweets.id = v.id`).
-		over("id, n", ids, amounts))
+	for n, ids := range byAmount {
+		err := t.exec(t.ctx, query(`UPDATE tl_tweets SET retweet_count = retweet_count + $1`, n).matching("tl_tweets", "id").over("id", ids))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // postings are rows of the search index.

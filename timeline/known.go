@@ -68,7 +68,7 @@ func (t *txn) loadKnown(posts []*post, receipts map[string]receipt) (*knownTweet
 		rowKeys = appendSet(rowKeys, p.rowKey)
 	}
 	err := k.load(t, byID(distinct(ids)), byExternalID(distinct(externals)),
-		query(selectJoined+`t.row_key = v.key AND t.row_key <> ''`).over("key", rowKeys))
+		tweetsWhere(`t.row_key = v.key AND t.row_key <> ''`).over("key", rowKeys))
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (t *txn) loadKnown(posts []*post, receipts map[string]receipt) (*knownTweet
 			shared, sharers = append(shared, original.id), append(sharers, p.user)
 		}
 	}
-	return k, k.load(t, query(selectJoined+`t.retweet_of = v.id AND t.user_id = v.user_id
+	return k, k.load(t, tweetsWhere(`t.retweet_of = v.id AND t.user_id = v.user_id
 		AND t.retweet_of <> 0 AND t.deleted_at = 0`).over("id, user_id", shared, sharers))
 }
 

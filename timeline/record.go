@@ -26,14 +26,13 @@ type record struct {
 
 const recordColumns = `t.id, t.seq, t.user_id, t.text, t.media, t.metadata, t.external_id, t.row_key, t.retweet_of, t.retweet_count, t.deleted_at`
 
-// selectJoined starts a query for the tweets t that match the rows of v. CROSS
-// JOIN makes SQLite start from v.
-const selectJoined = `SELECT ` + recordColumns + ` FROM v CROSS JOIN tl_tweets t WHERE `
+// tweetsWhere selects the tweets t that meet a condition with a row of v.
+func tweetsWhere(condition string) statement { return probe(recordColumns, "tl_tweets", condition) }
 
-func byID(ids []int64) statement { return query(selectJoined+`t.id = v.id`).over("id", ids) }
+func byID(ids []int64) statement { return tweetsWhere(`t.id = v.id`).over("id", ids) }
 
 func byExternalID(ids []string) statement {
-	return query(selectJoined+`t.external_id = v.id AND t.external_id <> ''`).over("id", ids)
+	return tweetsWhere(`t.external_id = v.id AND t.external_id <> ''`).over("id", ids)
 }
 
 func (r reference) lookup() statement {

@@ -101,8 +101,7 @@ func (f *fanout) plan(ctx context.Context, changes []changelog.Change, group []s
 	}
 	followers := map[string][]string{}
 	var author, follower string
-	err = f.read.each(ctx, query(`SELECT r.target_id, r.user_id FROM v CROSS JOIN tl_relations r
-		WHERE r.target_id = v.author AND r.kind = 1`).over("author", distinct(authors)),
+	err = f.read.each(ctx, probe("t.target_id, t.user_id", "tl_relations", `t.target_id = v.author AND t.kind = 1`).over("author", distinct(authors)),
 		func() { followers[author] = append(followers[author], follower) }, &author, &follower)
 
 	add := func(reader, edit string) {

@@ -20,6 +20,8 @@ type store struct {
 type statement struct {
 	text string
 	args []any
+	// postgres is the text for PostgreSQL, where that differs.
+	postgres string
 
 	names   string
 	columns []any
@@ -34,7 +36,37 @@ func (s statement) over(names string, columns ...any) statement {
 	return s
 }
 
+// probe selects the rows t of a table that meet a condition with a row of v.
+//
+// A plain join would let PostgreSQL scan a table that was tiny when the statement
+// was planned, and go on doing so once an import has filled it. Both texts leave
+// only one way: an index lookup for each row of v.
+func probe(columns, table, condition string, args ...any) statement {
+	s := query(`SELECT `+columns+` FROM v CROSS JOIN `+table+` t WHERE `+condition, args...)
+	s.postgres = `SELECT ` + columns + ` FROM v, LATERAL (SELECT ctid, * FROM ` + table + ` t WHERE ` + condition + ` OFFSET 0) t`
+	return s
+}
+
+// matching limits an UPDATE or DELETE to the rows whose key is in v, as probe would.
+func (s statement) matching(table, key string) statement {
+	qualified := func(alias string) string { return "(" + alias + strings.ReplaceAll(key, " ", " "+alias) + ")" }
+	s.postgres = s.text + ` WHERE ctid = ANY (ARRAY(` + probe("t.ctid", table, qualified("t.")+" = "+qualified("v.")).postgres + `))`
+	s.text += ` WHERE (` + key + `) IN (SELECT ` + key + ` FROM v)`
+	return s
+}
+
+// then adds a clause to the end of the statement.
+func (s statement) then(clause string) statement {
+	if s.text += " " + clause; s.postgres != "" {
+		s.postgres += " " + clause
+	}
+	return s
+}
+
 func (st store) render(s statement) (string, []any) {
+	if st.postgres && s.postgres != "" {
+		s.text = s.postgres
+	}
 	if s.columns == nil {
 		return s.text, s.args
 	}

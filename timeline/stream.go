@@ -132,9 +132,9 @@ func (st *Stream) posted(ctx context.Context, view *reader, head changelog.Head)
 	after, afterSeq := st.at.bounds(head)
 	var posted []news
 	var p news
-	err := st.s.read.each(ctx, query(`SELECT t.seq, t.id FROM v CROSS JOIN tl_tweets t
-		WHERE t.user_id = v.author AND t.deleted_at = 0 AND t.id > $1 AND t.seq > $2 AND t.seq <= $3 ORDER BY t.seq LIMIT $4`,
-		max(after, st.at.id), afterSeq, head.Seq, streamStep).over("author", view.authors),
+	err := st.s.read.each(ctx, probe("t.seq, t.id", "tl_tweets",
+		`t.user_id = v.author AND t.deleted_at = 0 AND t.id > $1 AND t.seq > $2 AND t.seq <= $3`,
+		max(after, st.at.id), afterSeq, head.Seq, streamStep).then(`ORDER BY t.seq LIMIT $4`).over("author", view.authors),
 		func() { posted = append(posted, p) }, &p.seq, &p.tweet)
 	return posted, err
 }

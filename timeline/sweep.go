@@ -39,10 +39,11 @@ func (s *Service) sweep(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			gone, err := column[int64](t.ctx, t.store, query(`DELETE FROM tl_tweet_keys WHERE key IN
-				(SELECT key FROM tl_tweet_keys WHERE at <= $1 LIMIT $2) RETURNING at`, t.now.Add(-keyLifetime).UnixMilli(), sweepStep))
-			more = len(gone) == sweepStep
-			return err
+			gone, err := column[string](t.ctx, t.store, query(`SELECT key FROM tl_tweet_keys WHERE at <= $1 LIMIT $2`, t.now.Add(-keyLifetime).UnixMilli(), sweepStep))
+			if more = len(gone) == sweepStep; err != nil {
+				return err
+			}
+			return t.exec(t.ctx, query(`DELETE FROM tl_tweet_keys`).matching("tl_tweet_keys", "key").over("key", gone))
 		})
 		if err != nil {
 			return err
