@@ -75,6 +75,30 @@ func TestImportTweets(t *testing.T) {
 	})
 }
 
+func TestImportedRetweetOfARetweetInTheSameBatch(t *testing.T) {
+	eachStore(t, Options{}, func(w *world) {
+		original := w.say("ann", "hi")
+		w.retweet("bob", original)
+		w.wantResult(w.importTweets(TweetRow{UserID: "cy", ExternalID: "r", RetweetOf: original.ID.String()}, TweetRow{UserID: "bob", RetweetOf: "ext:r"}), 1, 1)
+	})
+}
+
+func TestViralTweetIsDeletedInSteps(t *testing.T) {
+	eachStore(t, Options{}, func(w *world) {
+		rows := []TweetRow{{UserID: "ann", Text: "viral", ExternalID: "v"}}
+		for i := range eraseStep + 1 {
+			rows = append(rows, TweetRow{UserID: fmt.Sprint("fan", i), RetweetOf: "ext:v"})
+		}
+		w.wantResult(w.importTweets(rows...), len(rows), 0)
+		commits := w.number(`SELECT count(*) FROM tl_changes`)
+		w.must(w.Delete(w.ctx, "ext:v", "ann"))
+		commits = w.number(`SELECT count(*) FROM tl_changes`) - commits
+		if live := w.number(`SELECT count(*) FROM tl_tweets WHERE deleted_at = 0`); live != 0 || commits != 2 {
+			w.t.Fatalf("%d tweets are left after %d commits", live, commits)
+		}
+	})
+}
+
 func TestImportedIDsDoNotCollideWithNewOnes(t *testing.T) {
 	eachStore(t, Options{}, func(w *world) {
 		var kept, dated []TweetRow

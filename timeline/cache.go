@@ -159,4 +159,21 @@ func (c *cache) survey(ctx context.Context) (states []shardState, failure error)
 	return states, failure
 }
 
+// watch brings bypassed shards back into use. Fan-out's surveys do so too, but a
+// long round holds them up.
+func (c *cache) watch(life context.Context) {
+	tick := time.NewTicker(surveyInterval)
+	defer tick.Stop()
+	for {
+		select {
+		case <-life.Done():
+			return
+		case <-tick.C:
+		}
+		if !c.up() {
+			_, _ = c.survey(life) // Fan-out reports the failures.
+		}
+	}
+}
+
 func randomName() string { return strconv.FormatUint(rand.Uint64(), 36) }

@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"context"
+	"strconv"
 
 	"github.com/trendline/trendline/internal/changelog"
 	"github.com/trendline/trendline/internal/fault"
@@ -18,41 +19,52 @@ func (s *Service) Delete(ctx context.Context, ref, owner string) error {
 		return err
 	}
 	var refusal error
-	err = s.writer.do(ctx, func(t *txn) error {
-		found, err := t.records(t.ctx, target.lookup())
-		switch {
-		case err != nil:
+	for done := false; !done; {
+		err := s.writer.do(ctx, func(t *txn) error {
+			found, err := t.records(t.ctx, target.lookup())
+			switch {
+			case err != nil:
+			case len(found) == 0 || !found[0].live():
+				done, refusal = true, noTweet(ref)
+			case owner != "" && found[0].user != owner:
+				done, refusal = true, fault.Forbidden.New("tweet %q is another user's", ref)
+			default:
+				done, err = t.remove(found)
+			}
 			return err
-		case len(found) == 0 || !found[0].live():
-			refusal = noTweet(ref)
-		case owner != "" && found[0].user != owner:
-			refusal = fault.Forbidden.New("tweet %q is another user's", ref)
-		default:
-			return t.remove(found)
+		})
+		if err != nil {
+			return err
 		}
-		return nil
-	})
-	if err != nil {
-		return err
 	}
 	return refusal
 }
 
-// remove deletes live tweets softly, along with the retweets of them.
-func (t *txn) remove(tweets []*record) error {
+// remove deletes live tweets softly, along with the retweets of them. If those are
+// too many for one transaction, it deletes only some retweets, and done is false.
+func (t *txn) remove(tweets []*record) (done bool, err error) {
 	var shared []int64
 	for _, r := range tweets {
 		if r.retweets > 0 {
 			shared = append(shared, r.id)
 		}
 	}
-	retweets, err := t.records(t.ctx, tweetsWhere(`t.retweet_of = v.id AND t.retweet_of <> 0 AND t.deleted_at = 0`).over("id", shared))
+	retweets, err := t.records(t.ctx, tweetsWhere(`t.retweet_of = v.id AND t.retweet_of <> 0 AND t.deleted_at = 0`).
+		then("LIMIT "+strconv.Itoa(eraseStep)).over("id", shared))
 	if err != nil {
-		return err
+		return false, err
 	}
+	if len(retweets) == eraseStep {
+		return false, t.hide(retweets)
+	}
+	return true, t.hide(append(retweets, tweets...))
+}
+
+// hide marks live tweets as deleted, and takes back what they added.
+func (t *txn) hide(tweets []*record) error {
 	going := map[int64]*record{}
 	var users []string
-	for _, r := range append(retweets, tweets...) {
+	for _, r := range tweets {
 		going[r.id], users = r, append(users, r.user)
 	}
 	authors, err := t.accounts(users)

@@ -6,7 +6,7 @@ import (
 	"github.com/trendline/trendline/internal/changelog"
 )
 
-// eraseStep bounds the rows that one transaction erases, so that other writes
+// eraseStep bounds the rows that one transaction deletes, so that other writes
 // get their turn.
 const eraseStep = 1000
 
@@ -46,11 +46,11 @@ func (s *Service) Erase(ctx context.Context, userID string) error {
 func (t *txn) eraseSome(user string) (more bool, err error) {
 	const selectOwn = `SELECT ` + recordColumns + ` FROM tl_tweets t WHERE t.user_id = $1 AND t.deleted_at = 0 LIMIT $2`
 	live, err := t.records(t.ctx, query(selectOwn, user, eraseStep))
-	if err == nil {
-		err = t.remove(live)
-	}
 	if err != nil {
 		return false, err
+	}
+	if done, err := t.remove(live); err != nil || !done {
+		return true, err
 	}
 	gone, err := column[int64](t.ctx, t.store, query(`SELECT id FROM tl_tweets WHERE user_id = $1 AND deleted_at <> 0 LIMIT $2`, user, eraseStep))
 	if err != nil {

@@ -86,10 +86,15 @@ func (t *txn) loadKnown(posts []*post, receipts map[string]receipt) (*knownTweet
 	for _, p := range posts {
 		if original := k.originalOf(p.shares); original != nil {
 			shared, sharers = append(shared, original.id), append(sharers, p.user)
+			p.lookedUp = original.id
 		}
 	}
-	return k, k.load(t, tweetsWhere(`t.retweet_of = v.id AND t.user_id = v.user_id
-		AND t.retweet_of <> 0 AND t.deleted_at = 0`).over("id, user_id", shared, sharers))
+	return k, k.load(t, retweetsBy(shared, sharers))
+}
+
+func retweetsBy(originals []int64, users []string) statement {
+	return tweetsWhere(`t.retweet_of = v.id AND t.user_id = v.user_id AND t.retweet_of <> 0 AND t.deleted_at = 0`).
+		over("id, user_id", originals, users)
 }
 
 // appendSet appends those of values that are not zero.

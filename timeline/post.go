@@ -15,6 +15,7 @@ type post struct {
 	at           time.Time // zero for now
 	shares       reference // what a retweet points to
 	sharesText   string
+	lookedUp     int64 // the original for which an earlier retweet has been looked for
 	imported     bool
 	keepsID      bool
 	key, request string // hashes, for idempotency
@@ -145,6 +146,7 @@ func (t *txn) settle(p *post, known *knownTweets) error {
 			return err
 		}
 	}
+	p.fresh = true
 	known.add(&p.record)
 	p.answer(&p.record, known)
 	p.created, p.stored = true, true
@@ -172,6 +174,11 @@ func (t *txn) settleRetweet(p *post, known *knownTweets) error {
 		}
 	}
 	p.original = original.id
+	if !original.fresh && p.lookedUp != original.id { // It was reached through another post of this group.
+		if err := known.load(t, retweetsBy([]int64{original.id}, []string{p.user})); err != nil {
+			return err
+		}
+	}
 	if earlier := known.retweets[share{original.id, p.user}]; earlier != nil {
 		p.answer(earlier, known)
 	}

@@ -22,6 +22,8 @@ type record struct {
 	external, rowKey            string
 	original, retweets          int64
 	deletedAt                   int64
+
+	fresh bool // not in SQL yet
 }
 
 const recordColumns = `t.id, t.seq, t.user_id, t.text, t.media, t.metadata, t.external_id, t.row_key, t.retweet_of, t.retweet_count, t.deleted_at`

@@ -130,6 +130,7 @@ func Open(ctx context.Context, databaseURL string, rdb redis.UniversalClient, op
 		return nil, errors.Join(err, s.close())
 	}
 	loops.Go(func() { s.fanout.run(life) })
+	loops.Go(func() { s.cache.watch(life) })
 	loops.Go(func() { s.sweepLoop(life) })
 	return s, nil
 }

@@ -179,23 +179,16 @@ func (s *site) transactionEach() string {
 		for _, token := range search.Tokens(t.Text) {
 			terms = append(terms, int64(xxh3.HashString(token)))
 		}
-		return t, pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-			statements := [][]any{
-				{`INSERT INTO tl_tweets (id, seq, user_id, text, media, metadata, external_id, row_key, retweet_of) VALUES ($1, 0, $2, $3, '', '', '', '', 0)`, id, t.UserID, t.Text},
-				{`INSERT INTO tl_terms SELECT unnest($1::bigint[]), $2`, terms, id},
-				{`UPDATE tl_users SET tweets = tweets + 1 WHERE id = $1`, t.UserID},
-				{`INSERT INTO plain_jobs (tweet_id, author) VALUES ($1, $2)`, id, t.UserID},
-			}
-			if len(t.Hashtags) > 0 {
-				statements = append(statements, []any{`INSERT INTO plain_events (tags, author, at) VALUES ($1, $2, $3)`, t.Hashtags, t.UserID, now})
-			}
-			for _, statement := range statements {
-				if _, err := tx.Exec(ctx, statement[0].(string), statement[1:]...); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		var tx pgx.Batch // One round trip, and one transaction.
+		tx.Queue(`INSERT INTO tl_tweets (id, seq, user_id, text, media, metadata, external_id, row_key, retweet_of)
+			VALUES ($1, 0, $2, $3, '', '', '', '', 0)`, id, t.UserID, t.Text)
+		tx.Queue(`INSERT INTO tl_terms SELECT unnest($1::bigint[]), $2`, terms, id)
+		tx.Queue(`UPDATE tl_users SET tweets = tweets + 1 WHERE id = $1`, t.UserID)
+		tx.Queue(`INSERT INTO plain_jobs (tweet_id, author) VALUES ($1, $2)`, id, t.UserID)
+		if len(t.Hashtags) > 0 {
+			tx.Queue(`INSERT INTO plain_events (tags, author, at) VALUES ($1, $2, $3)`, t.Hashtags, t.UserID, now)
+		}
+		return t, s.pool.SendBatch(ctx, &tx).Close()
 	})
 }
 

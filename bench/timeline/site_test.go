@@ -34,14 +34,14 @@ type site struct {
 }
 
 func newSite(b *testing.B, celebrityThreshold int) *site {
-	url := testserver.StartPostgres(b, "shared_buffers=1GB", "max_wal_size=8GB").NewDatabase(b)
+	url := testserver.StartPostgres(b, "shared_buffers=1GB", "max_wal_size=8GB", "max_connections=200").NewDatabase(b)
 	cache := testserver.StartRedis(b)
 	s := &site{b: b, ctx: b.Context(), rdb: cache.Client(), rng: rand.New(rand.NewPCG(1, 2))}
 	s.Server = servertest.Start(b, func(c *config.Settings) {
 		c.DatabaseURL, c.RedisURL, c.CelebrityThreshold = url, cache.URL(), celebrityThreshold
 	}, nil)
 	var err error
-	s.pool, err = pgxpool.New(s.ctx, url+"&pool_max_conns=16")
+	s.pool, err = pgxpool.New(s.ctx, url+"&pool_max_conns=64")
 	s.must(err)
 	b.Cleanup(s.pool.Close)
 	return s
