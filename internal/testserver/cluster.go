@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	"github.com/redis/go-redis/v9"
-
-	"github.com/trendline/trendline/internal/child"
 )
 
 // Cluster is a Redis Cluster. Nodes 0 to 2 start as masters, and node i+3 as
@@ -28,8 +26,7 @@ func StartCluster(t testing.TB) *Cluster {
 	ctx, c := context.Background(), &Cluster{t: t}
 	var clients []*redis.Client
 	for i := range 6 {
-		bus, err := child.FreePort()
-		must(t, err)
+		bus := ReservePort(t)
 		node := StartRedis(t, "--cluster-enabled", "yes", "--cluster-port", strconv.Itoa(bus), "--cluster-node-timeout", "2000",
 			"--cluster-replica-validity-factor", "0", "--repl-diskless-sync-delay", "0")
 		c.Nodes, clients = append(c.Nodes, node), append(clients, node.Client())

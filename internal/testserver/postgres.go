@@ -88,8 +88,7 @@ func startPostgres(t testing.TB, settings ...string) *Postgres {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, out)
 	}
-	port, err := child.FreePort()
-	must(t, err)
+	port := ReservePort(t)
 	p.Addr = "127.0.0.1:" + strconv.Itoa(port)
 	p.args = []string{"-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-k", ""}
 	for _, s := range settings {

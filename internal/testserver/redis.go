@@ -42,9 +42,7 @@ func startRedis(t testing.TB, leading, args []string) *Redis {
 	t.Cleanup(r.Kill)
 	var err error
 	for range 5 { // Another process may take the port first.
-		if r.port, err = child.FreePort(); err != nil {
-			break
-		}
+		r.port = ReservePort(t)
 		r.Addr = "127.0.0.1:" + strconv.Itoa(r.port)
 		if err = r.start(); err == nil {
 			return r
