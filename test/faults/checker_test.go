@@ -1,0 +1,48 @@
+package faults
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/test/internal/rig"
+)
+
+// TestChecksCanFail goes behind the model's back, as a doubled or lost write would.
+func TestChecksCanFail(t *testing.T) {
+	s := embedded(t)
+	s.open()
+	s.Run(60)
+	s.Verify(time.Now())
+	i := s.instances[0]
+	objects := func(about string, check func() error) {
+		t.Helper()
+		s.Until(func() error {
+			err := check()
+			return rig.Want(err != nil && strings.Contains(err.Error(), about), "want an objection about %q, got: %v", about, err)
+		})
+	}
+	timelines := func() error { return s.CheckTimelines(i) }
+	remove := func(id string) {
+		s.expect(i, rig.Request{Method: http.MethodDelete, Path: "/v1/tweets/" + id}, http.StatusNoContent)
+	}
+
+	s.expect(i, rig.Request{Method: http.MethodPost, Path: "/v1/events", Body: `{"type": "song", "item_id": "item0"}`}, http.StatusAccepted)
+	objects("category=song&window=1h differs", func() error { return s.CheckCounts(i, "window=1h") })
+	if exact.Available {
+		objects("category=song&window=7d&exact=true differs", func() error { return s.CheckCounts(i, "window=7d&exact=true") })
+	}
+
+	var extra struct{ ID string }
+	s.must(i.Do(rig.Request{Method: http.MethodPost, Path: "/v1/tweets", Body: `{"user_id": "user0", "text": "twice"}`}).Decode(&extra))
+	objects(extra.ID, timelines)
+	remove(extra.ID)
+	s.must(timelines())
+
+	var page struct{ Tweets []struct{ ID string } }
+	s.must(i.Get("/v1/users/listener/home?limit=1").Decode(&page))
+	remove(page.Tweets[0].ID)
+	objects("/v1/users/", timelines)
+}

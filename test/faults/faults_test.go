@@ -1,0 +1,76 @@
+package faults
+
+import (
+	"log/slog"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/trendline/trendline/internal/redisconn"
+)
+
+// atOnce is above go test's own parallelism, since a scenario mostly waits for a lease to run out.
+const atOnce = 5
+
+// A fault strikes a stage whose clients are running, and returns once it has
+// passed, with the clients running again.
+type fault func(*stage)
+
+func TestMain(m *testing.M) {
+	redisconn.LogTo(slog.New(slog.DiscardHandler)) // go-redis reports every dial of a dead server.
+	m.Run()
+}
+
+func TestFaults(t *testing.T) {
+	scenarios := []struct {
+		name   string
+		set    func(*testing.T) *stage
+		faults []fault
+	}{
+		{"host_lost", onPostgres(1), []fault{loseHost}},
+		{"killed_alone", onPostgres(1), []fault{killAndRestart}},
+		{"killed_on_SQLite", embedded, []fault{killAndRestart}},
+		{"killed_beside_another", onPostgres(2), []fault{killAndRestart, killForGood}},
+		{"api_and_worker", withRoles, []fault{killWorker, killAPI}},
+		{"SIGTERM", onPostgres(2), []fault{terminate}},
+		{"SIGTERM_on_SQLite", embedded, []fault{terminate}},
+		{"Redis_replies_lost", onPostgres(2), []fault{loseRedisReplies, flushScripts}},
+		{"Redis_down", onPostgres(2), []fault{stopRedis, pauseRedis}},
+		{"Redis_flushed", onPostgres(2), []fault{flushRedis, flushAfterArchiving}},
+		{"Redis_rolled_back", onPostgres(2), []fault{restoreSnapshot, restoreAfterArchiving}},
+		{"Redis_full", onPostgres(2), []fault{exhaustRedis, evictKeys}},
+		{"PostgreSQL_replies_lost", onPostgres(2), []fault{loseCommitReplies}},
+		{"PostgreSQL_restarted", onOwnPostgres, []fault{restartPostgres}},
+		{"disk_full", onSmallDisk, []fault{fillDisk}},
+		{"file_size_limit", embedded, []fault{limitFileSize}},
+		{"clocks", withClocks, []fault{skewClocks, stepClocksBack}},
+	}
+	slots := make(chan struct{}, atOnce)
+	var all sync.WaitGroup
+	for _, scenario := range scenarios {
+		slots <- struct{}{}
+		all.Go(func() {
+			defer func() { <-slots }()
+			t.Run(scenario.name, func(t *testing.T) {
+				s := scenario.set(t)
+				s.open()
+				for _, strike := range scenario.faults {
+					s.survive(strike)
+				}
+			})
+		})
+	}
+	all.Wait()
+}
+
+// survive runs one fault amid traffic, and checks everything afterwards.
+func (s *stage) survive(strike fault) {
+	s.t.Helper()
+	s.t.Log(nameOf(strike))
+	s.Start()
+	s.Advance(40)
+	strike(s)
+	ended := time.Now()
+	s.Advance(20)
+	s.Verify(ended)
+}

@@ -1,0 +1,60 @@
+//go:build soak
+
+package faults
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/trendline/trendline/test/internal/rig"
+)
+
+// What the last third of a soak may have above the first. The heap's allowance is
+// for the caches of tweets and readers, which are bounded but still filling.
+const (
+	goroutineSlack = 20
+	fileSlack      = 40
+	heapSlack      = 32 << 20
+)
+
+// TestSoak strikes two instances with one fault after another, for 10 minutes or
+// for TRENDLINE_TEST_SOAK. The first instance lives through them all.
+func TestSoak(t *testing.T) {
+	length, err := time.ParseDuration(cmp.Or(os.Getenv("TRENDLINE_TEST_SOAK"), "10m"))
+	rig.Must(t, err)
+	faults := []fault{killAndRestart, terminate, loseRedisReplies, flushScripts, stopRedis, pauseRedis, flushRedis, flushAfterArchiving,
+		restoreSnapshot, restoreAfterArchiving, exhaustRedis, evictKeys, loseCommitReplies, restartPostgres}
+	s := onOwnPostgres(t)
+	s.open()
+	s.Rand.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
+
+	gauges := []struct {
+		metric  string
+		slack   float64
+		samples []float64
+	}{
+		{metric: "go_goroutines", slack: goroutineSlack},
+		{metric: "process_open_fds", slack: fileSlack},
+		{metric: "go_memstats_next_gc_bytes", slack: heapSlack}, // twice the live heap
+		{metric: "process_resident_memory_bytes", slack: 3 * heapSlack},
+	}
+	for round, end := 0, time.Now().Add(length); round < 3 || time.Now().Before(end); round++ {
+		s.survive(faults[round%len(faults)])
+		for g := range gauges {
+			gauges[g].samples = append(gauges[g].samples, s.instances[0].Metric(gauges[g].metric))
+		}
+	}
+	for _, g := range gauges {
+		third := len(g.samples) / 3
+		first, last := median(g.samples[:third]), median(g.samples[len(g.samples)-third:])
+		t.Logf("%s: %.0f in the first third, %.0f in the last; after each fault: %.0f", g.metric, first, last, g.samples)
+		if last > first+g.slack {
+			t.Errorf("%s grew from %.0f to %.0f", g.metric, first, last)
+		}
+	}
+}
+
+func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }

@@ -1,0 +1,114 @@
+package rig
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// tweet is an acknowledged tweet or retweet. The model's steps order what
+// happened to it; 0 is never.
+type tweet struct {
+	id         int64
+	user, text string
+	tags       []string
+	at         time.Time
+	original   int64
+
+	acked, doomed, deleted int // doomed: a client set out to delete it
+}
+
+// relation says that user is "following" or "mutes" target.
+type relation struct{ user, kind, target string }
+
+type item struct{ category, key string }
+
+type event struct {
+	item
+	at    time.Time
+	count int64
+}
+
+// ledger is what the clients have been told is stored.
+type ledger struct {
+	step      int
+	tweets    map[int64]tweet
+	relations map[relation]bool
+	events    []event
+	// sent also counts the events not yet acknowledged.
+	sent map[item]int64
+}
+
+func newLedger() ledger {
+	return ledger{tweets: map[int64]tweet{}, relations: map[relation]bool{}, sent: map[item]int64{}}
+}
+
+func (l *ledger) clone() ledger {
+	return ledger{l.step, maps.Clone(l.tweets), maps.Clone(l.relations), slices.Clone(l.events), maps.Clone(l.sent)}
+}
+
+// model is a ledger that clients share.
+type model struct {
+	mu sync.Mutex
+	ledger
+}
+
+// with runs fn as the model's next step.
+func (m *model) with(fn func(l *ledger)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.step++
+	fn(&m.ledger)
+}
+
+// safe reports whether nobody has set out to delete t, or what it retweets.
+func (l *ledger) safe(t tweet) bool { return t.doomed == 0 && l.tweets[t.original].doomed == 0 }
+
+// goneBy reports whether t, or what it retweets, was deleted before a step.
+func (l *ledger) goneBy(t tweet, step int) bool {
+	original := l.tweets[t.original]
+	return (t.deleted != 0 && t.deleted < step) || (original.deleted != 0 && original.deleted < step)
+}
+
+func (l *ledger) inHome(reader string, t tweet) bool {
+	return (t.user == reader || l.relations[relation{reader, "following", t.user}]) &&
+		!l.relations[relation{reader, "mutes", t.user}] && !l.relations[relation{reader, "mutes", l.tweets[t.original].user}]
+}
+
+// list returns the ids of the live tweets that match, newest first.
+func (l *ledger) list(match func(tweet) bool) (ids []int64) {
+	for id, t := range l.tweets {
+		if l.safe(t) && match(t) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	slices.Reverse(ids)
+	return ids
+}
+
+// counts returns a category's true counts in [start, end).
+func (l *ledger) counts(category string, start, end time.Time) map[string]int64 {
+	counts := map[string]int64{}
+	add := func(e event) {
+		if e.category == category && !e.at.Before(start) && e.at.Before(end) {
+			counts[e.key] += e.count
+		}
+	}
+	for _, e := range l.events {
+		add(e)
+	}
+	for _, t := range l.tweets {
+		if !l.safe(t) {
+			continue
+		}
+		for _, tag := range t.tags {
+			add(event{item{"hashtag", tag}, t.at, 1})
+		}
+		if t.original != 0 {
+			add(event{item{"retweet", decimal(t.original)}, t.at, 1})
+		}
+	}
+	return counts
+}
