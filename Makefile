@@ -19,11 +19,11 @@ build: ## Build bin/trendline.
 	$(BUILD) -o bin/trendline ./cmd/trendline
 
 test: ## Test on real Redis, PostgreSQL and Chromium, with the race detector.
-	$(INSTALL) gcc redis postgres chromium ps
+	$(INSTALL) gcc redis postgres sqlite3 chromium ps
 	$(TEST) -race ./...
 
 test-scale: ## Test Cluster, Sentinel, Kafka, S3 and Spark; then the main suite on Redis 8 and Valkey.
-	scripts/install.sh gcc redis postgres chromium ps kcat s3 spark redis8 valkey
+	scripts/install.sh gcc redis postgres sqlite3 chromium ps kcat s3 spark redis8 valkey
 	$(TEST) -p 1 -tags scale -run TestScale ./...
 	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/redis8/bin/redis-server $(TEST) ./...
 	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/valkey/bin/valkey-server $(TEST) ./...

@@ -54,6 +54,7 @@ fetch() {
 	postgres) with_apt postgresql || with_conda postgres postgresql ;;
 	ps) with_apt procps ;;
 	chromium) with_apt chromium fonts-noto-core ;;
+	sqlite3) with_apt sqlite3 || with_brew sqlite || with_conda sqlite sqlite ;;
 	curl | kcat | shellcheck) with_apt "$1" || with_brew "$1" || with_conda "$1" "$1" ;;
 	luacheck) with_apt lua-check || with_brew luacheck ;;
 	npx) with_apt npm || with_brew node || with_conda node nodejs ;;

@@ -1,0 +1,126 @@
+package compat
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/test/internal/rig"
+)
+
+// record is a fixture's replies.json.
+type record struct {
+	// Now is when the replies were given.
+	Now time.Time `json:"now"`
+	// Retries are writes that were already made, and Reads what is stored.
+	Retries []exchange `json:"retries"`
+	Reads   []exchange `json:"reads"`
+}
+
+type exchange struct {
+	Method string `json:"method"`
+	Path   string `json:"path"`
+	Key    string `json:"key,omitempty"`
+	Body   string `json:"body,omitempty"`
+	Exact  bool   `json:"exact,omitempty"` // needs the exact path
+	Status int    `json:"status"`
+	Reply  any    `json:"reply"`
+}
+
+func (e exchange) send(i *rig.Instance) exchange {
+	reply := i.Do(rig.Request{Method: e.Method, Path: e.Path, Key: e.Key, Body: e.Body})
+	e.Status, e.Reply = reply.Status, nil
+	if json.Unmarshal(reply.Body, &e.Reply) != nil {
+		e.Reply = string(reply.Body) // JSON Lines, or nothing
+	}
+	return e
+}
+
+func TestFixtures(t *testing.T) {
+	if *write != "" {
+		writeFixtures(t, filepath.Join("testdata", *write))
+	}
+	fixtures, _ := filepath.Glob(filepath.Join("testdata", "*", "*", "replies.json"))
+	if len(fixtures) == 0 {
+		t.Fatal("testdata has no fixture")
+	}
+	for _, file := range fixtures {
+		t.Run(filepath.Dir(file), func(t *testing.T) {
+			t.Parallel()
+			var want record
+			text, err := os.ReadFile(file)
+			rig.Must(t, err)
+			rig.Must(t, json.Unmarshal(text, &want))
+			site := load(t, filepath.Dir(file))
+			site.Now = startingAt(want.Now)
+			i := site.StartWithClock(site.Now)
+			replay(t, i, want.Reads)
+
+			replay(t, i, want.Retries)
+			site.Archive() // The old log rows and files must also move and merge.
+			replay(t, i, want.Reads)
+			replay(t, i, []exchange{{Method: "POST", Path: "/v1/tweets", Body: `{"user_id": "ada", "text": "Still here #Later"}`,
+				Status: 201, Reply: map[string]any{"hashtags": []any{"later"}}}})
+		})
+	}
+}
+
+// load returns a site, with an empty Redis, on a copy of a fixture.
+func load(t *testing.T, dir string) *rig.Site {
+	site := rig.NewSite(t, stores[filepath.Base(dir)].create(t), testserver.StartRedis(t).URL())
+	if site.Storage.DatabaseURL == "" {
+		run(t, "cp", filepath.Join(dir, "trendline.db"), sqliteFile(site))
+	} else {
+		run(t, postgresTool(t, "psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file="+filepath.Join(dir, "dump.sql"), site.Storage.DatabaseURL)
+	}
+	rig.Must(t, os.CopyFS(archiveDir(site), os.DirFS(filepath.Join(dir, "archive"))))
+	return site
+}
+
+// startingAt returns a clock that runs, so that caches expire.
+func startingAt(start time.Time) func() time.Time {
+	began := time.Now()
+	return func() time.Time { return start.Add(time.Since(began)) }
+}
+
+func replay(t *testing.T, i *rig.Instance, exchanges []exchange) {
+	t.Helper()
+	for _, want := range exchanges {
+		if want.Exact && !exact.Available {
+			continue
+		}
+		testserver.Eventually(t, func() error {
+			got := want.send(i)
+			if got.Status != want.Status || !covers(got.Reply, want.Reply) {
+				return fmt.Errorf("%s %s:\n got %d %v\nwant %d %v", want.Method, want.Path, got.Status, got.Reply, want.Status, want.Reply)
+			}
+			return nil
+		})
+	}
+}
+
+// covers reports whether got equals want, but for fields that a later version has added.
+func covers(got, want any) bool {
+	switch want := want.(type) {
+	case map[string]any:
+		object, ok := got.(map[string]any)
+		for name, value := range want {
+			ok = ok && covers(object[name], value)
+		}
+		return ok
+	case []any:
+		list, ok := got.([]any)
+		ok = ok && len(list) == len(want)
+		for i := range want {
+			ok = ok && covers(list[i], want[i])
+		}
+		return ok
+	}
+	return reflect.DeepEqual(got, want)
+}
