@@ -29,11 +29,7 @@ func (h *handlers) events(c *call) error {
 	if _, err := eventjson.Parse(body, batch); err != nil {
 		return err
 	}
-	guard := trending.Guard{Key: key}
-	if key != "" {
-		sum := xxh3.Hash128(body).Bytes()
-		guard.Fingerprint = sum[:]
-	}
+	guard := keyGuard(key, body)
 	var reply acceptedReply
 	if h.Publish != nil {
 		reply.Accepted, err = h.Publish(c.ctx, body, batch, guard)
@@ -44,4 +40,13 @@ func (h *handlers) events(c *call) error {
 		return err
 	}
 	return c.reply(http.StatusAccepted, reply)
+}
+
+// keyGuard makes a commit happen once for an Idempotency-Key, if there is one.
+func keyGuard(key string, body []byte) trending.Guard {
+	if key == "" {
+		return trending.Guard{}
+	}
+	sum := xxh3.Hash128(body).Bytes()
+	return trending.Guard{Key: key, Fingerprint: sum[:]}
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/trendline/trendline/internal/eventjson"
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/trending"
@@ -25,12 +23,7 @@ func (h *handlers) importEvents(c *call, b *bulk) error {
 		return fault.Invalid.New("source: must be 1 to %d bytes, and first_row needs it", maxSource)
 	}
 	if source == "" {
-		guard := trending.Guard{Key: b.key}
-		if b.key != "" {
-			sum := xxh3.Hash128(b.body).Bytes()
-			guard.Fingerprint = sum[:]
-		}
-		return h.countEvents(c, b, 0, guard)
+		return h.countEvents(c, b, 0, keyGuard(b.key, b.body))
 	}
 	cursor := trending.Cursor{Name: "import:" + strconv.QuoteToASCII(source), To: firstRow + int64(b.lineCount())}
 	for {

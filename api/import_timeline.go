@@ -36,7 +36,7 @@ func (h *handlers) importTweets(c *call, b *bulk) error {
 			}
 		}
 		if row.CreatedAt = createdAt.Time; row.ID == 0 && row.ExternalID == "" && row.Key == "" && b.key != "" {
-			row.Key = b.key + "\n" + strconv.Itoa(number)
+			row.Key = b.key + "\n" + strconv.Itoa(number) + "\n" + string(line) // A reused key must not hide other rows.
 		}
 		return row, nil
 	}

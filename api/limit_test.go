@@ -17,7 +17,7 @@ func TestInstancesShareAllowances(t *testing.T) {
 	redis, database := testserver.StartRedis(t), testserver.SQLiteURL(t)
 	adjust := func(s *config.Settings) {
 		locked(s)
-		s.RedisURL, s.DatabaseURL, s.RedisPrefix = redis.URL(), database, "mine"
+		s.RedisURL, s.DatabaseURL, s.RedisPrefix = redis.URL()+"?read_timeout=1m", database, "mine"
 		s.RateLimitRead, s.RateLimitWrite, s.RateLimitServer = daily(2), daily(1), daily(1)
 	}
 	one, two := start(t, adjust), start(t, adjust)
@@ -62,6 +62,7 @@ func TestFailedSignInsAreLimitedByAddress(t *testing.T) {
 	for proxies, elsewhere := range map[string]int{"": 429, "127.0.0.0/8": 401} {
 		c := start(t, func(s *config.Settings) {
 			locked(s)
+			s.RedisURL = testserver.StartRedis(t).URL() + "?read_timeout=1m"
 			s.RateLimitSignin, s.TrustedProxies = daily(1), strings.Fields(proxies)
 		}).with("X-Forwarded-For", "2001:db8::1")
 		c.bearing("wrong").want(401, "GET /v1/trending", "")

@@ -37,6 +37,9 @@ func (*serveCmd) Help() string {
 func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	logger := c.logger(con)
 	redisconn.LogTo(logger)
+	if len(c.APIKeys) == 0 && os.Getenv("TRENDLINE_API_KEY") != "" {
+		return errors.New("TRENDLINE_API_KEY is for the commands that call a server, and would leave this one open; did you mean TRENDLINE_API_KEYS?")
+	}
 	s, err := server.Start(ctx, c.Settings, server.Options{Version: version(), Logger: logger})
 	if err != nil {
 		return err

@@ -203,6 +203,9 @@ func (c *converter) when(required bool) time.Time {
 		return time.Time{}
 	}
 	t, err := c.dates.Parse(text)
+	if err == nil && t.IsZero() {
+		err = fmt.Errorf("%q is how programs write a time that was never set", text)
+	}
 	if c.fail(roleTime, err); c.err == nil && !c.opts.AsOf.IsZero() && t.After(c.opts.AsOf) {
 		c.err = errLater
 	}

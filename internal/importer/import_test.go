@@ -20,6 +20,7 @@ func TestDoubtStopsBeforeAnythingIsSent(t *testing.T) {
 		text, want string
 	}{
 		{tweets, dated("03/04/2024", "05/06/2024"), `line 2: created_at: "03/04/2024" could have the day or the month first; say which with --date-order`},
+		{tweets, dated("2024-01-25 12:00:00 UTC", "2024-01-25 12:00:00 CST"), "--timezone"},
 		{tweets, dated("03/25/2024", "25/03/2024"), "different orders"},
 		{tweets, "user,text,written\na,b,2024-03-04\n", `"written" holds "2024-03-04"; give --map created_at=written`},
 		{tweets, "user,text,written\na,b,1709547060\n", "--map created_at=written"},
@@ -87,6 +88,12 @@ func TestValues(t *testing.T) {
 			lines:    []string{`{"user_id":"7","text":"a","external_id":"1"}`},
 			bad:      []string{`line 1 (element 2): user_id: this row has "screen_name" where others have "user_id"`},
 			mentions: `reading user_id=user_id text=text external_id=id; not using "screen_name"`,
+		},
+		"a member without letters, and a time never set": {
+			opts:  Options{Kind: "tweets"},
+			text:  `{"id":1,"user":"a","text":"b","metadata":{"👍":3}}` + "\n" + `{"id":2,"user":"a","text":"b","created_at":"0001-01-01T00:00:00Z"}`,
+			lines: []string{`{"user_id":"a","text":"b","metadata":{"👍":3},"external_id":"1"}`},
+			bad:   []string{"line 2: created_at"},
 		},
 		"retweets come last": {
 			opts: Options{Kind: "tweets"},

@@ -132,6 +132,10 @@ func (s *schema) bind(columns []rowfile.Column) (binding, error) {
 	names := make([]string, len(columns))
 	for i, c := range columns {
 		names[i] = normal(c.Name)
+		// A member named without letters, such as metadata.👍, must not pass for its parent.
+		if parent := slices.Index(names[:i], names[i]); parent >= 0 && strings.HasPrefix(c.Name, columns[parent].Name+".") {
+			names[i] = ""
+		}
 	}
 	for r, want := range s.mapped {
 		if want == "" {

@@ -123,5 +123,5 @@ func stops(err error) bool {
 	}
 	_, isOrder := errors.AsType[*dates.OrderError](err)
 	_, isStop := errors.AsType[stop](err)
-	return isOrder || isStop
+	return isOrder || isStop || errors.Is(err, dates.ErrZone)
 }

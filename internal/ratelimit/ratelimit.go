@@ -13,10 +13,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const (
-	redisWait = 500 * time.Millisecond
-	localSize = 100_000 // callers remembered while Redis is down
-)
+const localSize = 100_000 // callers remembered while Redis is down
 
 // Limiter holds the allowances.
 type Limiter struct {
@@ -33,10 +30,9 @@ func New(rdb redis.UniversalClient, prefix string, now func() time.Time) *Limite
 	return &Limiter{shared: redis_rate.NewLimiter(prefixed{rdb, prefix}), now: now, local: local}
 }
 
-// Allow spends one request of the named caller's allowance.
+// Allow spends one request of the named caller's allowance. The Redis client's
+// own timeouts and breaker bound the wait.
 func (l *Limiter) Allow(ctx context.Context, name string, limit redis_rate.Limit) *redis_rate.Result {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisWait)
-	defer cancel()
 	if result, err := l.shared.Allow(ctx, name, limit); err == nil {
 		return result
 	}

@@ -99,6 +99,7 @@ func TestMistakesGetAdvice(t *testing.T) {
 		{"TRENDLINE_REDIS_ULR=hunter2", "serve", "did you mean TRENDLINE_REDIS_URL?"},
 		{"", "serve --redis-ulr=hunter2", `did you mean "--redis-url"`},
 		{"", "sevre", `did you mean "serve"`},
+		{"TRENDLINE_API_KEY=hunter2", "serve", "did you mean TRENDLINE_API_KEYS?"},
 		{"TRENDLINE_API_KEYS=hunter2", "serve", "needs at least 32"},
 		{"TRENDLINE_JWT_SECRET=hunter2", "serve", "needs TRENDLINE_API_KEYS"},
 		{"TRENDLINE_JWT_SECRET=hunter2", "token ada", "needs at least 32"},

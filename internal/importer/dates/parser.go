@@ -19,6 +19,9 @@ const (
 	YMD Order = "ymd"
 )
 
+// ErrZone reports an abbreviation that stands for several time zones.
+var ErrZone = errors.New("name the place with --timezone, as in America/Chicago")
+
 // OrderError reports a date whose order is not known, or is against that of others.
 type OrderError struct {
 	Value     string

@@ -63,7 +63,7 @@ func (p *Parser) parseText(value string) (time.Time, error) {
 			return wall.Add(-time.Duration(seconds) * time.Second), nil
 		}
 	}
-	return wall, fmt.Errorf("does not say which %s it means; name the place with --timezone, as in America/Chicago", r.zoneName)
+	return wall, fmt.Errorf("does not say which %s it means; %w", r.zoneName, ErrZone)
 }
 
 func takeApart(value string) (r reading, err error) {

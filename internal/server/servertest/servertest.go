@@ -38,7 +38,7 @@ func StartWith(t testing.TB, adjust func(*config.Settings), opts server.Options)
 		adjust(&settings)
 	}
 	if settings.RedisURL == "" {
-		settings.RedisURL = testserver.StartRedis(t).URL()
+		settings.RedisURL = testserver.StartRedis(t).URL() + "?read_timeout=1m" // A slow machine is no outage.
 	}
 	s, err := server.Start(t.Context(), settings, opts)
 	if err != nil {
