@@ -3,6 +3,8 @@ package timeline
 import (
 	"encoding/json"
 	"strconv"
+
+	"github.com/trendline/trendline/internal/wire"
 )
 
 // entry is a tweet as the mirror keeps it: ready to return and ready to send.
@@ -70,30 +72,13 @@ func (p Page) AppendJSON(dst []byte) []byte {
 	if p.NextCursor == "" {
 		dst = append(dst, "null"...)
 	} else {
-		dst = appendString(dst, p.NextCursor)
+		dst = wire.AppendString(dst, p.NextCursor)
 	}
 	if p.PollID != "" {
-		dst = appendString(append(dst, `,"poll_id":`...), p.PollID)
+		dst = wire.AppendString(append(dst, `,"poll_id":`...), p.PollID)
 	}
 	return append(dst, '}')
 }
 
 // MarshalJSON returns what AppendJSON appends.
 func (p Page) MarshalJSON() ([]byte, error) { return p.AppendJSON(nil), nil }
-
-// appendString appends valid UTF-8 as a JSON string.
-func appendString(dst []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '"' || c == '\\':
-			dst = append(dst, '\\', c)
-		case c < ' ':
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return append(dst, '"')
-}

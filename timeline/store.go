@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/wire"
 )
 
 // store runs statements on a pool or in a transaction, in either dialect.
@@ -105,7 +106,7 @@ func jsonRows(columns []any) string {
 		out = append(out, '[')
 		for _, column := range columns {
 			if texts, ok := column.([]string); ok {
-				out = appendString(out, texts[row])
+				out = wire.AppendString(out, texts[row])
 			} else {
 				out = strconv.AppendInt(out, column.([]int64)[row], 10)
 			}
