@@ -9,6 +9,7 @@ import (
 
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/record"
+	"github.com/trendline/trendline/internal/sqldb"
 )
 
 const (
@@ -34,6 +35,8 @@ type request struct {
 	err     error
 	done    chan struct{}
 }
+
+func (r *request) guarded() bool { return r.Key != "" || r.Cursor != "" || len(r.Categories) > 0 }
 
 // alone reports whether the request can be refused after it has written
 // something, and so needs a transaction of its own.
@@ -106,7 +109,7 @@ func (l *Log) commit(ctx context.Context, group []*request) {
 	slices.SortStableFunc(group, func(a, b *request) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Cursor, b.Cursor)) })
 	part, pos := int(l.homes[0].Load()), int64(0)
 	var joined record.Record
-	err := l.db.Tx(ctx, func(tx *sql.Tx) (err error) {
+	err := l.atomically(ctx, group, func(tx sqldb.Querier) (err error) {
 		var passed []record.Record
 		for _, r := range group {
 			if err := l.guard(ctx, tx, r); err != nil {
@@ -136,6 +139,14 @@ func (l *Log) commit(ctx context.Context, group []*request) {
 	}
 }
 
+// atomically runs a group's writes in a transaction, unless they are one statement anyway.
+func (l *Log) atomically(ctx context.Context, group []*request, write func(sqldb.Querier) error) error {
+	if l.db.Postgres && !slices.ContainsFunc(group, (*request).guarded) {
+		return write(l.db.Write)
+	}
+	return l.db.Tx(ctx, func(tx *sql.Tx) error { return write(tx) })
+}
+
 // AppendTx adds a record inside the caller's transaction, on the same database.
 // It locks one partition until that ends, so it is best made the last statement.
 func (l *Log) AppendTx(ctx context.Context, tx *sql.Tx, r record.Record) error {
@@ -143,7 +154,7 @@ func (l *Log) AppendTx(ctx context.Context, tx *sql.Tx, r record.Record) error {
 	return err
 }
 
-func (l *Log) insert(ctx context.Context, tx *sql.Tx, part int, r record.Record) (pos int64, err error) {
+func (l *Log) insert(ctx context.Context, tx sqldb.Querier, part int, r record.Record) (pos int64, err error) {
 	const (
 		advance = `UPDATE tl_log_partitions SET next_pos = next_pos + 1 WHERE part = $1 RETURNING next_pos - 1 AS pos`
 		insert  = `INSERT INTO tl_log (part, written_at, min_minute, max_minute, data, pos) `

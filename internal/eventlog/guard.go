@@ -17,7 +17,7 @@ import (
 const keyLife = 24 * time.Hour
 
 // guard applies a request's guards, and leaves their verdict in it. An error is the database's.
-func (l *Log) guard(ctx context.Context, tx *sql.Tx, r *request) error {
+func (l *Log) guard(ctx context.Context, tx sqldb.Querier, r *request) error {
 	r.receipt = record.Receipt{Events: r.Events}
 	err := l.claimKey(ctx, tx, r)
 	if err == nil && !r.receipt.Replayed {
@@ -39,7 +39,7 @@ func digest(b []byte) []byte {
 
 // claimKey records the request's key, or finds its first use. A concurrent claim
 // on another instance makes it wait for that one's commit.
-func (l *Log) claimKey(ctx context.Context, tx *sql.Tx, r *request) error {
+func (l *Log) claimKey(ctx context.Context, tx sqldb.Querier, r *request) error {
 	if r.Key == "" {
 		return nil
 	}
@@ -69,7 +69,7 @@ func findKey(ctx context.Context, q sqldb.Querier, a record.Append, now time.Tim
 	return first, err
 }
 
-func moveCursor(ctx context.Context, tx *sql.Tx, a record.Append) error {
+func moveCursor(ctx context.Context, tx sqldb.Querier, a record.Append) error {
 	if a.Cursor == "" {
 		return nil
 	}

@@ -25,7 +25,7 @@ func categories(ctx context.Context, q sqldb.Querier) (names []string, err error
 	return names, err
 }
 
-func register(ctx context.Context, tx *sql.Tx, names []string, limit int) error {
+func register(ctx context.Context, tx sqldb.Querier, names []string, limit int) error {
 	if len(names) == 0 {
 		return nil
 	}
