@@ -95,6 +95,29 @@ func TestDeletedSpamFalls(t *testing.T) {
 	w.equal(got.Exact, true)
 }
 
+func TestRetractionsInTheTailCostTheLeadersNothing(t *testing.T) {
+	w, m := sqliteWorld(t), model{}
+	e := w.engine(trending.Options{Capacity: 8})
+	events := []trending.Event{tag("hit", 20)}
+	for i := range 7 {
+		events = append(events, tag(fmt.Sprint("other", i), 10))
+	}
+	for i := range 25 {
+		events = append(events, tag(fmt.Sprint("tail", i), 1))
+	}
+	m.add(noon, events...)
+	w.add(e, events...)
+	for i := range 25 {
+		w.sync(e)
+		m.add(noon, tag(fmt.Sprint("tail", i), -1))
+		w.addTx(e, tag(fmt.Sprint("tail", i), -1))
+	}
+	w.verify(e, m)
+	if got := counts(w.top(e, trending.Query{})); len(got) != 8 || got["hit"] != 20 {
+		t.Fatalf("got %v", got)
+	}
+}
+
 func TestUsersAreMergedAcrossInstancesAndMinutes(t *testing.T) {
 	w, r := sqliteWorld(t), rand.New(rand.NewPCG(1, 2))
 	_, err := w.db.Write.Exec(`INSERT INTO tl_log_state (id, user_seed) VALUES (1, 42)`)

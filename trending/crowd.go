@@ -10,7 +10,7 @@ import (
 type crowd struct {
 	users    int64 // distinct, among the covered events and the samples
 	covered  int64 // events whose users were all kept
-	missing  int64 // about how many others there were
+	missing  int64 // about how many more had users
 	spelling string
 }
 
@@ -27,7 +27,7 @@ func (r *reading) crowd(buckets []*bucket.Bucket, item string) crowd {
 			continue
 		}
 		users.Merge(note.Users)
-		c.covered, c.missing = c.covered+note.Covered, c.missing+note.Weight-note.Covered
+		c.covered, c.missing = c.covered+note.Covered, c.missing+note.Named-note.Covered
 		if string(note.Spelling) == string(spelling) {
 			lead += note.Weight
 		} else if lead -= note.Weight; lead < 0 {
@@ -43,11 +43,12 @@ func (r *reading) crowd(buckets []*bucket.Bucket, item string) crowd {
 // people estimates how many are behind a count. Where events name no users, the
 // count stands in; where their users were not kept, they are taken to be like the rest.
 func (c crowd) people(count int64) float64 {
+	anonymous := max(0, count-c.covered-c.missing)
 	switch {
 	case c.users == 0 || (c.covered == 0 && c.users >= bucket.SampleSize):
 		return float64(count)
 	case c.users < bucket.SampleSize: // No sample was cut short, so these are all.
-		return float64(min(c.users, count))
+		return float64(min(c.users+anonymous, count))
 	}
-	return min(float64(count), float64(c.users)*(1+float64(c.missing)/float64(c.covered)))
+	return min(float64(count), float64(c.users)*(1+float64(c.missing)/float64(c.covered))+float64(anonymous))
 }

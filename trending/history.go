@@ -76,9 +76,5 @@ func (r *reading) history(ctx context.Context, key string, s span, step int64) (
 		p := &h.Points[(ids[i].Start-s.start)/step]
 		p.ApproxCount, p.MaxCount = p.ApproxCount+lower, bucket.AddUpper(p.MaxCount, upper)
 	}
-	for i := range h.Points {
-		p := &h.Points[i]
-		p.ApproxCount, p.MaxCount = max(p.ApproxCount, 0), max(p.MaxCount, 0)
-	}
 	return h, nil
 }

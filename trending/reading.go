@@ -71,8 +71,12 @@ func (r *reading) load(ctx context.Context, ids []bucket.ID, counts bool) ([]*bu
 	var group errgroup.Group
 	group.SetLimit(4)
 	var failed atomic.Bool
+	// Fetching evicts, so all that is cached is taken first.
 	for i, id := range ids {
-		if buckets[i] = r.cached(id, counts); buckets[i] == nil && !failed.Load() {
+		buckets[i] = r.cached(id, counts)
+	}
+	for i, id := range ids {
+		if buckets[i] == nil && !failed.Load() {
 			group.Go(func() (err error) {
 				if buckets[i], err = r.fetch(ctx, id, counts); err != nil {
 					failed.Store(true)

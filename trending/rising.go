@@ -21,7 +21,7 @@ const (
 // stretch is the buckets of a span that is compared with the window.
 type stretch struct {
 	buckets []*bucket.Bucket
-	// share is the window's length over the stretch's, at most 1.
+	// share is the window's length over the stretch's.
 	share float64
 }
 
@@ -63,7 +63,7 @@ func (r *reading) baseline(ctx context.Context, window span) (base baseline, err
 		if err != nil || !s.kept(r.minute) || s.end > window.start || s.start >= s.end {
 			return stretch{}
 		}
-		loaded := stretch{share: min(1, float64(length)/float64(s.end-s.start))}
+		loaded := stretch{share: float64(length) / float64(s.end-s.start)}
 		loaded.buckets, err = r.load(ctx, r.present(s.cover(r.category, r.minute, true)), true)
 		return loaded
 	}
@@ -88,8 +88,10 @@ func (r *reading) baseline(ctx context.Context, window span) (base baseline, err
 	if hours.start >= firstMinute(r.minute) {
 		addTo(&base.lately, span{hours.start, window.start})
 	}
+	oldest := span{0, r.minute - bucket.HoursKept}.inHours().end
 	for end := hours.start; end > hours.start-day; end -= unit {
-		addTo(&base.lately, span{end - unit, end})
+		// Less may be kept of the time before a long window than the window holds.
+		addTo(&base.lately, span{max(end-unit, oldest), end})
 	}
 	for i := int64(1); i <= 6 && length < bucket.Hour && window.start-i*length >= firstMinute(r.minute); i++ {
 		addTo(&base.justNow, span{window.start - i*length, window.end - i*length})
@@ -136,5 +138,5 @@ func (r *reading) people(s stretch, item string) (all, inWindow float64) {
 		return 0, 0
 	}
 	all = r.crowd(s.buckets, item).people(count)
-	return all, min(all, float64(count)*s.share)
+	return all, min(all*max(1, s.share), float64(count)*s.share)
 }

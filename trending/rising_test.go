@@ -45,6 +45,25 @@ func TestOnlyTheNewBurstRises(t *testing.T) {
 	}
 }
 
+func TestWeekIsComparedWithWhatIsKeptBeforeIt(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	events := []trending.Event{tag("new", 20)}
+	for age := time.Duration(0); age < 8*24*time.Hour; age += 6 * time.Hour {
+		events = append(events, tagAt("evergreen", 100, w.ago(age)))
+	}
+	w.add(e, events...)
+	w.equal(keys(w.top(e, trending.Query{By: trending.ByRising, Window: 7 * 24 * time.Hour})), []string{"new"})
+}
+
+func TestAnonymousBurstRisesBesideANamedUser(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	w.add(e, append(posts("mixed", 1, noon), tag("mixed", 99))...)
+	w.equal(w.top(e, trending.Query{By: trending.ByRising}).Items,
+		[]trending.Item{{Rank: 1, Item: "#mixed", Key: "mixed", ApproxCount: 100, MaxCount: 100, Score: 10_000, Users: 1}})
+}
+
 func TestCountsStandInForPeople(t *testing.T) {
 	w := sqliteWorld(t)
 	e := w.engine(trending.Options{})

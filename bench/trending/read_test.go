@@ -13,6 +13,7 @@ import (
 )
 
 // readers is few, since each of the baseline's reads blocks Redis for seconds.
+// Each asks again as soon as it has its answer: the loop is closed.
 const readers = 4
 
 // p99Millis reads for a while with all the readers, and at least once with each,
@@ -82,5 +83,5 @@ func BenchmarkRead(b *testing.B) {
 	// Each union is in the log twice: as a command, and as the script around it.
 	report.Row{Measure: "Longest single script at full rate", Baseline: "that union", Unit: "ms",
 		Ours: scripts[0], Theirs: unions[readers], Target: 1.0 / 100, LowerIsBetter: true}.Print()
-	b.Log("the scripts over 1 ms:", scripts)
+	report.Figure("Median of the scripts over 1 ms at full rate", scripts[len(scripts)/2], "ms")
 }

@@ -14,13 +14,14 @@ type Head struct {
 	Marks             record.Positions
 	Size              int
 	Floor, Trim, Debt int64
+	Owed              int64
 	Corrected         bool // its counts are an exact recount, and nothing has come since
 	HasNotes          bool
 	Damaged           bool // one of its two keys is gone
 }
 
 // Exact reports whether the bucket lists every item, with its true count.
-func (h *Head) Exact() bool { return h.Floor == 0 && h.Trim == 0 && h.Debt == 0 }
+func (h *Head) Exact() bool { return h.Floor == 0 && h.Trim == 0 && h.Debt == 0 && h.Owed == 0 }
 
 // Holds reports whether the bucket is whole, and has counted at least up to marks.
 func (h *Head) Holds(marks record.Positions) bool { return !h.Damaged && h.Marks.Covers(marks) }
@@ -33,7 +34,7 @@ type Bucket struct {
 }
 
 // Entry is a listed item. Its true count is at least Score-Offset-Debt and at
-// most Score+Floor; an unlisted item's is between -Debt and Trim+Floor.
+// most Score+Floor; an unlisted item's is at most Trim+Floor.
 type Entry struct {
 	Item          string
 	Score, Offset int64
@@ -63,7 +64,7 @@ func (b *Bucket) Bytes() int {
 }
 
 // headFields are the fields of the metadata that parseHead takes, in order.
-var headFields = []string{"size", "version", "marks", "floor", "trim", "debt", "corrected", "notes_version"}
+var headFields = []string{"size", "version", "marks", "floor", "trim", "debt", "corrected", "notes_version", "owed"}
 
 func parseHead(members int, fields []string) Head {
 	return Head{
@@ -74,6 +75,7 @@ func parseHead(members int, fields []string) Head {
 		Floor:     parseCount(fields[3]),
 		Trim:      parseCount(fields[4]),
 		Debt:      parseCount(fields[5]),
+		Owed:      parseCount(fields[8]),
 		Corrected: fields[6] == "1",
 		HasNotes:  fields[7] != "",
 	}

@@ -2,11 +2,12 @@
 // hour in Redis, and reads them back with their bounds.
 //
 // A bucket is a capped sorted set and a hash of metadata; docs/lua.md gives the
-// layout and the scripts that change it. Three numbers bound its error:
+// layout and the scripts that change it. Four numbers bound its error:
 //
 //	floor  the most that writers have held back from any one item
 //	trim   the highest score that was dropped to keep the cap
-//	debt   the most that was retracted from any one item and then dropped
+//	debt   the most that writers have left unretracted from any one item
+//	owed   the most that was retracted from any one item and then dropped
 //
 // Its marks say how far into each log partition it has counted. They change
 // with the counts, in one script, so a bucket at any moment, even one from an

@@ -9,10 +9,8 @@ import (
 // blocks nobody and trims nothing, so it adds no error to that of the buckets.
 type Sum struct {
 	index  map[string]int32
-	totals []Total // Lower and Upper are kept relative to an item that no bucket lists
-	// These are the bounds and the score of such an item.
-	lower, upper int64
-	score        float64
+	totals []Total // Upper is kept relative to upper
+	upper  int64   // of an item that no bucket lists
 }
 
 // NewSum returns an empty sum with room for about n items.
@@ -22,9 +20,7 @@ func NewSum(n int) *Sum {
 
 // Add adds a bucket, whose counts enter scores with this weight.
 func (s *Sum) Add(b *Bucket, weight float64) {
-	s.lower -= b.Debt
 	s.upper = AddUpper(s.upper, b.Trim+b.Floor)
-	s.score -= weight * float64(b.Debt)
 	for _, e := range b.Entries {
 		i, known := s.index[e.Item]
 		if !known {
@@ -33,27 +29,29 @@ func (s *Sum) Add(b *Bucket, weight float64) {
 			s.totals = append(s.totals, Total{Item: e.Item})
 		}
 		t := &s.totals[i]
-		lower, upper := e.bounds(b.Trim)
+		lower, upper := e.bounds(&b.Head)
 		t.Score += weight * float64(lower)
 		t.Lower += lower
 		t.Upper = AddUpper(t.Upper, upper)
 	}
 }
 
-// bounds gives how far an entry's bounds lie above those of an unlisted item.
-func (e Entry) bounds(trim int64) (lower, upper int64) {
+// bounds gives how far an entry's bounds lie above those of an unlisted item. A
+// retraction can be counted first, but what it takes back is in the log before
+// it, in the same minute: no true count is below 0.
+func (e Entry) bounds(h *Head) (lower, upper int64) {
 	if e.Score >= MaxCount { // It may have been rounded on the way here, and may be far more.
-		return (MaxCount - e.Offset) / 2, math.MaxInt64
+		return max(MaxCount/2-e.Offset-h.Debt, 0), math.MaxInt64
 	}
-	return e.Score - e.Offset, e.Score - trim
+	return max(e.Score-e.Offset-h.Debt, 0), max(e.Score, -h.Floor) - h.Trim
 }
 
 // Bounds returns what an item's true count in the bucket lies between.
 func (b *Bucket) Bounds(item string) (lower, upper int64) {
 	if e := b.Find(item); e != nil {
-		lower, upper = e.bounds(b.Trim)
+		lower, upper = e.bounds(&b.Head)
 	}
-	return lower - b.Debt, AddUpper(upper, b.Trim+b.Floor)
+	return lower, AddUpper(upper, b.Trim+b.Floor)
 }
 
 // AddUpper adds upper bounds, of which math.MaxInt64 is none at all.
@@ -84,7 +82,7 @@ func (s *Sum) Top(k int, hidden map[string]bool) Ranking {
 		}
 	}
 	for _, t := range s.totals {
-		t.Score, t.Lower, t.Upper = t.Score+s.score, t.Lower+s.lower, AddUpper(t.Upper, s.upper)
+		t.Upper = AddUpper(t.Upper, s.upper)
 		switch {
 		case hidden[t.Item]:
 		case t.Lower <= 0 || (cutoff != nil && Compare(t, *cutoff) > 0):

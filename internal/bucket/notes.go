@@ -33,20 +33,23 @@ const (
 type Note struct {
 	Hash     uint64 // sketch.Hash of the item
 	Weight   int64  // about how many events the item has had
-	Covered  int64  // how many of them have their users in Users
+	Named    int64  // how many of them had a user
+	Covered  int64  // how many of those have their users in Users
 	Spelling []byte // empty when it is the item itself
 	Users    []byte // a packed hll.Set
 }
 
 func (n *Note) append(dst []byte) []byte {
 	dst = binary.LittleEndian.AppendUint64(dst, n.Hash)
-	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(n.Weight)), uint64(n.Weight-n.Covered))
+	dst = binary.AppendUvarint(dst, uint64(n.Weight))
+	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(n.Weight-n.Named)), uint64(n.Named-n.Covered))
 	return pack.AppendBytes(pack.AppendBytes(dst, n.Spelling), n.Users)
 }
 
 func readNote(r *pack.Reader) Note {
 	n := Note{Hash: r.Uint64(), Weight: int64(r.Uvarint())}
-	n.Covered, n.Spelling, n.Users = n.Weight-int64(r.Uvarint()), r.Bytes(), r.Bytes()
+	n.Named = n.Weight - int64(r.Uvarint())
+	n.Covered, n.Spelling, n.Users = n.Named-int64(r.Uvarint()), r.Bytes(), r.Bytes()
 	return n
 }
 
@@ -149,17 +152,18 @@ func finish(drafts []draft, limit int) Notes {
 func (d *draft) revise(e *sketch.Entry) {
 	if e.Detail != nil {
 		d.joining = &e.Detail.Users
+		d.Named = max(d.Named+e.Detail.NamedUnsent, e.Detail.Named)
+		d.Covered = max(d.Covered+e.Detail.NamedUnsent, e.Detail.Named)
 		if 2*e.Earned() > d.Weight {
 			d.Spelling = e.Detail.Spelling
 		}
 	}
-	unsent := max(e.Unsent, 0)
-	d.Weight, d.Covered = max(d.Weight+unsent, e.Earned()), max(d.Covered+unsent, e.Earned())
+	d.Weight = max(d.Weight+max(e.Unsent, 0), e.Earned(), d.Named)
 }
 
 // fit completes drafts, heaviest first, and returns those that the budgets allow.
 func fit(drafts []draft) []draft {
-	const overhead, sampleBytes = 14, 4 * SampleSize
+	const overhead, sampleBytes = 15, 4 * SampleSize
 	used := 0
 	for i := range drafts {
 		d := &drafts[i]

@@ -10,7 +10,7 @@ import (
 // Snapshot is a bucket as the log keeps it. The zero value is an empty bucket.
 type Snapshot struct {
 	Marks record.Positions
-	// Data is sealed as a record is. Inside are floor, trim, debt and corrected as
+	// Data is sealed as a record is. Inside are floor, trim, debt and owed<<1|corrected as
 	// varints, the notes, and then each entry's item, score and offset.
 	Data []byte
 }
@@ -18,7 +18,7 @@ type Snapshot struct {
 // Snapshot packs the bucket.
 func (b *Bucket) Snapshot() Snapshot {
 	var data []byte
-	for _, n := range []int64{b.Floor, b.Trim, b.Debt, flag(b.Corrected)} {
+	for _, n := range []int64{b.Floor, b.Trim, b.Debt, b.Owed<<1 | flag(b.Corrected)} {
 		data = binary.AppendVarint(data, n)
 	}
 	data = pack.AppendBytes(data, b.Notes.data)
@@ -39,7 +39,8 @@ func (s Snapshot) Bucket() (*Bucket, error) {
 		return nil, err
 	}
 	r := pack.Reader{Rest: data}
-	b.Floor, b.Trim, b.Debt, b.Corrected = r.Varint(), r.Varint(), r.Varint(), r.Varint() == 1
+	b.Floor, b.Trim, b.Debt, b.Owed = r.Varint(), r.Varint(), r.Varint(), r.Varint()
+	b.Owed, b.Corrected = b.Owed>>1, b.Owed&1 == 1
 	b.Notes = parseNotes(r.Bytes())
 	for r.More() {
 		b.Entries = append(b.Entries, Entry{string(r.Bytes()), r.Varint(), r.Varint()})

@@ -12,7 +12,7 @@ import (
 // FuzzSnapshot checks that no bytes crash a reader, and that what is read is written back alike.
 func FuzzSnapshot(f *testing.F) {
 	b := &Bucket{Head: Head{Floor: 3, Trim: 2, Debt: 1, Corrected: true}, Entries: []Entry{{"a", 9, 2}, {"b", -1, 0}}}
-	b.Notes = b.Notes.Extend([]Note{{Hash: 7, Weight: 9, Covered: 4, Spelling: []byte("A"), Users: []byte{1, 2, 3, 4}}}, 10)
+	b.Notes = b.Notes.Extend([]Note{{Hash: 7, Weight: 9, Named: 6, Covered: 4, Spelling: []byte("A"), Users: []byte{1, 2, 3, 4}}}, 10)
 	whole, _ := record.Unseal(b.Snapshot().Data)
 	for n := range len(whole) + 1 {
 		f.Add(whole[:n])

@@ -82,7 +82,7 @@ func (s *Store) Put(ctx context.Context, id ID, version string, b *Bucket) error
 	}
 	next := rand.Text()
 	args = append(args, "version", next, "size", len(b.Entries), "marks", b.Marks.String(),
-		"floor", b.Floor, "trim", b.Trim, "debt", b.Debt, "corrected", flag(b.Corrected))
+		"floor", b.Floor, "trim", b.Trim, "debt", b.Debt, "owed", b.Owed, "owed_base", b.Owed, "corrected", flag(b.Corrected))
 	if len(b.Notes.data) > 0 {
 		args = append(args, "notes", b.Notes.data, "notes_version", next)
 	}

@@ -30,7 +30,7 @@ func (f *Folder) recount(ctx context.Context, id bucket.ID) (*bucket.Bucket, err
 		if n > 0 {
 			b.Entries = append(b.Entries, bucket.Entry{Item: item, Score: n})
 		} else {
-			b.Debt = max(b.Debt, delta.Debt-n)
+			b.Owed = max(b.Owed, -n)
 		}
 	}
 	b.Sort()

@@ -51,7 +51,8 @@ type userLink struct {
 // Both must be shorter than 64 KiB.
 type Resolver func(name string) (item string, err error)
 
-// Add adds n to a name's count, with a user's hash unless that is 0. It keeps
+// Add adds n to a name's count, with a user's hash unless that is 0. Events with and
+// without users make separate counts. It keeps
 // category but copies name. When resolve refuses the name, nothing changes.
 func (b *Builder) Add(category string, minute int64, name string, n int64, user uint64, resolve Resolver) error {
 	if len(b.sums)*2 >= len(b.table) {
@@ -63,7 +64,7 @@ func (b *Builder) Add(category string, minute int64, name string, n int64, user 
 	slot := tag & mask
 	for ; b.table[slot] != 0; slot = (slot + 1) & mask {
 		if cell := b.table[slot]; uint32(cell>>32) == tag {
-			if s := &b.sums[uint32(cell)-1]; s.group == group && string(b.name(s)) == name {
+			if s := &b.sums[uint32(cell)-1]; s.group == group && (s.user == 0) == (user == 0) && string(b.name(s)) == name {
 				b.count(s, n, user)
 				return nil
 			}

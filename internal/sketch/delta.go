@@ -40,7 +40,7 @@ func (s *Summary) Sent() {
 	for i := range s.entries {
 		e := &s.entries[i]
 		if e.Unsent = 0; e.Detail != nil {
-			e.Detail.unsent = false
+			e.Detail.unsent, e.Detail.NamedUnsent = false, 0
 		}
 	}
 }

@@ -12,8 +12,10 @@ type Detail struct {
 	// empty when that is the item itself.
 	Spelling []byte
 	Users    hll.Set
-	lead     int64 // Spelling's lead in a Boyer-Moore vote
-	unsent   bool
+	// Named is how many of the earned events had a user, and NamedUnsent how many of the unsent.
+	Named, NamedUnsent int64
+	lead               int64 // Spelling's lead in a Boyer-Moore vote
+	unsent             bool
 }
 
 // Describe records the spelling and users of the n events just added to e.
@@ -32,6 +34,9 @@ func (s *Summary) Describe(e *Entry, n int64, spelling []byte, users []uint64) {
 	} else if d.lead -= n; d.lead < 0 {
 		d.Spelling, d.lead = append(d.Spelling[:0], spelling...), -d.lead
 	}
+	if len(users) > 0 {
+		d.Named, d.NamedUnsent = d.Named+n, d.NamedUnsent+n
+	}
 	for _, user := range users {
 		d.Users.Add(user)
 	}
@@ -42,5 +47,5 @@ func (d *Detail) size() int {
 	if d == nil {
 		return 0
 	}
-	return 64 + cap(d.Spelling) + d.Users.Size()*8/5
+	return 96 + cap(d.Spelling) + d.Users.Size()*8/5
 }

@@ -17,8 +17,11 @@
 -- Rerun    with a writer, changes nothing and returns "ok"
 --
 -- A score is an upper bound on what was sent for its member, as in Space-Saving: a newcomer enters at `trim`,
--- the highest score ever dropped, plus its count. That head start is kept in the field "+member". No member
--- has the score 0, so ZINCRBY's reply tells a newcomer.
+-- the highest score ever dropped, plus its count. No member has the score 0, so ZINCRBY's reply tells a newcomer.
+--
+-- The field "+member" is how far its score may be too high: that head start, plus what it may owe from an
+-- earlier stay that ended with more retracted than added. What dropped members owe is kept in 256 cells, by
+-- hash, so that one item's retractions cost few others anything, and those that were never dropped nothing.
 
 local bucket, meta = KEYS[1], KEYS[2]
 local options = cjson.decode(ARGV[1])
@@ -48,7 +51,7 @@ end
 
 local writer, run = tostring(options.writer or ''), tostring(options.run or '')
 local state = redis.call('HMGET', meta, 'size', 'floor', 'trim', 'debt', 'marks', 'version', 'notes_version',
-  '@' .. writer)
+  '@' .. writer, 'owed', 'owed_base')
 if redis.call('ZCARD', bucket) ~= tonumber(state[1] or 0) then
   return 'damaged'
 end
@@ -93,18 +96,31 @@ local function in_chunks(command, key, values)
 end
 
 local call, head_start, entered = redis.call, whole(trim), {}
-local function offset(item)
-  return entered[item] and trim or tonumber(call('HGET', meta, '+' .. item) or 0)
+local owed = tonumber(state[9] or 0) -- the deepest cell
+
+local function cell(item)
+  local field = '-' .. redis.sha1hex(item):sub(1, 2)
+  return tonumber(call('HGET', meta, field) or state[10] or 0), field
+end
+
+local function settle(item, score)
+  local due = (entered[item] or tonumber(call('HGET', meta, '+' .. item) or 0)) - score
+  if due > 0 then
+    local before, field = cell(item)
+    call('HSET', meta, field, whole(math.max(before, due)))
+    owed = math.max(owed, due)
+  end
 end
 
 for i = 1, #counts do
   local item = ARGV[2 * i]
   local score = tonumber(call('ZINCRBY', bucket, ARGV[2 * i + 1], item))
-  if trim > 0 and score == counts[i] then
-    score, entered[item] = tonumber(call('ZINCRBY', bucket, head_start, item)), true
+  if score == counts[i] and trim + owed > 0 then
+    score, entered[item] = tonumber(call('ZINCRBY', bucket, head_start, item)), trim + (owed > 0 and cell(item) or 0)
   end
   if score == 0 then
-    debt, entered[item] = debt + offset(item), nil
+    settle(item, 0)
+    entered[item] = nil
     call('ZREM', bucket, item)
     call('HDEL', meta, '+' .. item)
   end
@@ -112,31 +128,30 @@ end
 
 local size, new_trim = call('ZCARD', bucket), trim
 if size > capacity then
-  local dropped, fields, owed = call('ZRANGE', bucket, 0, size - capacity - 1, 'WITHSCORES'), {}, 0
+  local dropped, fields = call('ZRANGE', bucket, 0, size - capacity - 1, 'WITHSCORES'), {}
+  local greatest_offset = trim + owed
   for i = 1, #dropped, 2 do
     local item, score = dropped[i], tonumber(dropped[i + 1])
-    if score < trim then -- Only then can it have had more retracted than added.
-      owed = math.max(owed, offset(item) - score)
+    if score < greatest_offset then
+      settle(item, score)
     end
-    if entered[item] then
-      entered[item] = nil
-    elseif trim > 0 then
-      fields[#fields + 1] = '+' .. item
+    if greatest_offset > 0 then
+      fields[#fields + 1], entered[item] = '+' .. item, nil
     end
   end
   call('ZREMRANGEBYRANK', bucket, 0, size - capacity - 1)
   in_chunks('HDEL', meta, fields)
-  size, debt, new_trim = capacity, debt + owed, math.max(trim, tonumber(dropped[#dropped]))
+  size, new_trim = capacity, math.max(trim, tonumber(dropped[#dropped]))
 end
 
 local offsets = {}
-for item in pairs(entered) do
+for item, offset in pairs(entered) do
   offsets[#offsets + 1] = '+' .. item
-  offsets[#offsets + 1] = head_start
+  offsets[#offsets + 1] = offset == trim and head_start or whole(offset)
 end
 in_chunks('HSET', meta, offsets)
 call('HSET', meta, 'size', size, 'floor', whole(tonumber(state[2] or 0) + more_floor), 'trim', whole(new_trim),
-  'debt', whole(debt))
+  'debt', whole(debt), 'owed', whole(owed))
 call('EXPIRE', bucket, ttl)
 call('EXPIRE', meta, ttl)
 return 'ok'

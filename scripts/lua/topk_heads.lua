@@ -2,7 +2,7 @@
 --
 -- KEYS     bucket, metadata, bucket, metadata, ...
 -- Returns  for each bucket, an empty list if it does not exist, or else the number of its members followed by
---          the fields size, version, marks, floor, trim, debt, corrected and notes_version ('' when absent)
+--          the fields size, version, marks, floor, trim, debt, corrected, notes_version and owed ('' when absent)
 -- Cost     O(buckets); at most 512 buckets
 -- Rerun    reads only
 
@@ -15,8 +15,8 @@ for i = 1, #KEYS, 2 do
   if redis.call('EXISTS', KEYS[i], KEYS[i + 1]) > 0 then
     head[1] = redis.call('ZCARD', KEYS[i])
     local fields = redis.call('HMGET', KEYS[i + 1], 'size', 'version', 'marks', 'floor', 'trim', 'debt',
-      'corrected', 'notes_version')
-    for j = 1, 8 do
+      'corrected', 'notes_version', 'owed')
+    for j = 1, #fields do
       head[j + 1] = fields[j] or ''
     end
   end

@@ -22,14 +22,18 @@ end
 
 local function whole(x) return string.format('%.0f', x) end
 
-local members, floor, debt, unlisted, trims, versions = 0, 0, 0, 0, {}, {}
+local members, floor, debt, unlisted, trims, owes, versions = 0, 0, 0, 0, {}, {}, {}
+local trimmed = {}
 for i = 1, n do
-  local state = redis.call('HMGET', KEYS[2 * i + 1], 'size', 'floor', 'trim', 'debt', 'version')
+  local state = redis.call('HMGET', KEYS[2 * i + 1], 'size', 'floor', 'trim', 'debt', 'version', 'owed')
   local size = redis.call('ZCARD', KEYS[2 * i])
   if size ~= tonumber(state[1] or 0) then
     return redis.error_reply('DAMAGED ' .. KEYS[2 * i] .. ' has lost one of its two keys')
   end
-  trims[i], versions[i] = tonumber(state[3] or 0), state[5] or ''
+  trims[i], owes[i], versions[i] = tonumber(state[3] or 0), tonumber(state[6] or 0), state[5] or ''
+  if trims[i] + owes[i] > 0 then
+    trimmed[#trimmed + 1] = i
+  end
   members, floor, debt = members + size, floor + tonumber(state[2] or 0), debt + tonumber(state[4] or 0)
   unlisted = unlisted + trims[i]
 end
@@ -59,11 +63,11 @@ for i = 1, #top, 2 do
   end
   local sum = -tonumber(redis.call('ZSCORE', scratch, member))
   local lower, upper = sum - debt, sum + floor
-  for j = 1, unlisted > 0 and n or 0 do
-    if trims[j] > 0 and redis.call('ZSCORE', KEYS[2 * j], member) then
+  for _, j in ipairs(trimmed) do
+    if redis.call('ZSCORE', KEYS[2 * j], member) then
       lower = lower - tonumber(redis.call('HGET', KEYS[2 * j + 1], '+' .. member) or 0)
     else
-      upper = upper + trims[j]
+      lower, upper = lower - owes[j], upper + trims[j]
     end
   end
   redis.call('ZREM', scratch, member)
