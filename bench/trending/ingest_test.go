@@ -36,7 +36,9 @@ func bodies(events []uint64, size int, withUsers bool) (bodies [][]byte) {
 func (r *rig) ingest(events []uint64, size int, withUsers bool) (rate, cpu float64) {
 	requests := bodies(events, size, withUsers)
 	cpu, began := cpuSeconds(r.b, r.rdb), time.Now()
-	timeJobs(r.b, len(requests), func(i int) error { return r.call(http.MethodPost, "/v1/events", requests[i]) })
+	timeJobs(r.b, len(requests), func(i int) error {
+		return persist(func() error { return r.call(http.MethodPost, "/v1/events", requests[i]) })
+	})
 	must(r.b, r.Engine.Sync(ctx))
 	return float64(len(events)) / time.Since(began).Seconds(), (cpuSeconds(r.b, r.rdb) - cpu) / float64(len(events))
 }

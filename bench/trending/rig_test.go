@@ -3,6 +3,7 @@ package trending
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -29,6 +30,8 @@ const (
 	category = "video"
 	// clients is the concurrency on both sides of every comparison.
 	clients = 16
+	// patience is how often a writer that outruns the fold tries again. Each refusal takes a second.
+	patience = 60
 )
 
 var ctx = context.Background()
@@ -81,7 +84,17 @@ func (r *rig) call(method, path string, body []byte) error {
 	}
 	defer reply.Body.Close()
 	if _, err = io.Copy(io.Discard, reply.Body); err == nil && reply.StatusCode >= 300 {
-		err = fmt.Errorf("%s %s: %s", method, path, reply.Status)
+		if err = fmt.Errorf("%s %s: %s", method, path, reply.Status); reply.StatusCode == http.StatusServiceUnavailable {
+			err = errors.Join(err, trending.ErrUnavailable)
+		}
+	}
+	return err
+}
+
+func persist(write func() error) error {
+	err := write()
+	for tries := 0; errors.Is(err, trending.ErrUnavailable) && tries < patience; tries++ {
+		err = write()
 	}
 	return err
 }
@@ -95,8 +108,10 @@ func (r *rig) add(n int, next func(i int) trending.Event) {
 				r.b.Fatal(err)
 			}
 		}
-		_, err := r.Engine.Commit(ctx, batch, trending.Guard{})
-		must(r.b, err)
+		must(r.b, persist(func() error {
+			_, err := r.Engine.Commit(ctx, batch, trending.Guard{})
+			return err
+		}))
 		batch.Release()
 	}
 }
