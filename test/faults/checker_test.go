@@ -29,6 +29,12 @@ func TestChecksCanFail(t *testing.T) {
 		s.expect(i, rig.Request{Method: http.MethodDelete, Path: "/v1/tweets/" + id}, http.StatusNoContent)
 	}
 
+	for _, user := range []string{"user0", "user3", "user6"} {
+		s.expect(i, rig.Request{Method: http.MethodPut, Path: "/v1/users/listener/mutes/" + user}, http.StatusNoContent)
+	}
+	s.Run(60)
+	objects("the stream missed", s.CheckStream)
+
 	s.expect(i, rig.Request{Method: http.MethodPost, Path: "/v1/events", Body: `{"type": "song", "item_id": "item0"}`}, http.StatusAccepted)
 	objects("category=song&window=1h differs", func() error { return s.CheckCounts(i, "window=1h") })
 	if exact.Available {

@@ -36,7 +36,8 @@ type ledger struct {
 	tweets    map[int64]tweet
 	relations map[relation]bool
 	events    []event
-	// sent also counts the events not yet acknowledged.
+	// sent counts every event ever sent, also those not yet acknowledged and those
+	// that a restore has dropped. Clones share it.
 	sent map[item]int64
 }
 
@@ -45,7 +46,7 @@ func newLedger() ledger {
 }
 
 func (l *ledger) clone() ledger {
-	return ledger{l.step, maps.Clone(l.tweets), maps.Clone(l.relations), slices.Clone(l.events), maps.Clone(l.sent)}
+	return ledger{l.step, maps.Clone(l.tweets), maps.Clone(l.relations), slices.Clone(l.events), l.sent}
 }
 
 // model is a ledger that clients share.

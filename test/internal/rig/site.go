@@ -61,7 +61,7 @@ func (s *Site) add(i *Instance) {
 func (s *Site) serving() []*Instance {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.instances), func(i *Instance) bool { return i.worker || i.url.Load() == nil })
+	return slices.DeleteFunc(slices.Clone(s.instances), func(i *Instance) bool { return i.url.Load() == nil || i.worker })
 }
 
 // Archive moves the log's folded rows into Parquet now, as a worker would after
