@@ -19,13 +19,19 @@ type store struct {
 	restore func(t *testing.T, site *rig.Site, file string)
 }
 
+// newEpoch voids the cached timelines and the poll ids from before a restore.
+const newEpoch = `UPDATE tl_changes SET epoch = epoch + 2`
+
 var stores = map[string]store{
 	"sqlite": {
 		create: func(*testing.T) string { return "" },
 		dump: func(t *testing.T, site *rig.Site, file string) {
 			run(t, testserver.Program(t, "sqlite3"), "-cmd", ".timeout 10000", sqliteFile(site), "VACUUM INTO '"+file+"'")
 		},
-		restore: func(t *testing.T, site *rig.Site, file string) { run(t, "cp", file, sqliteFile(site)) },
+		restore: func(t *testing.T, site *rig.Site, file string) {
+			run(t, "cp", file, sqliteFile(site))
+			run(t, testserver.Program(t, "sqlite3"), sqliteFile(site), newEpoch)
+		},
 	},
 	"postgres": {
 		create: func(t *testing.T) string { return testserver.PostgresURL(t) },
@@ -34,6 +40,7 @@ var stores = map[string]store{
 		},
 		restore: func(t *testing.T, site *rig.Site, file string) {
 			run(t, postgresTool(t, "pg_restore"), "--single-transaction", "--no-owner", "--dbname="+site.Storage.DatabaseURL, file)
+			run(t, postgresTool(t, "psql"), "--no-psqlrc", "-c", newEpoch, site.Storage.DatabaseURL)
 		},
 	},
 }
