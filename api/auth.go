@@ -46,10 +46,10 @@ func unauthorized(detail string) error {
 }
 
 func authorize(c *call, r route) error {
-	switch {
-	case r.who == users:
+	switch r.who {
+	case users:
 		return nil
-	case r.who == owner:
+	case owner:
 		_, err := c.actAs(c.param("id"))
 		return err
 	}

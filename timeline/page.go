@@ -103,7 +103,7 @@ func (s *Service) fill(ctx context.Context, w *walk, next func(n int) (span, err
 		if len(kept) > w.limit {
 			kept = kept[:w.limit]
 			w.before = int64(kept[w.limit-1].tweet.ID)
-			return Page{Tweets: publicTweets(kept), NextCursor: w.cursor.String(), items: kept}, nil
+			return Page{Tweets: publicTweets(kept), NextCursor: w.String(), items: kept}, nil
 		}
 		if candidates.floor <= w.after {
 			return Page{Tweets: publicTweets(kept), items: kept}, nil

@@ -132,7 +132,7 @@ func (t *txn) settle(p *post, known *knownTweets) error {
 		}
 	}
 	if p.refusal != nil || p.result != nil {
-		return nil
+		return nil //nolint:nilerr // A refusal answers this post alone; an error would undo its group.
 	}
 	if holder != nil {
 		if err := t.exec(t.ctx, query(`UPDATE tl_tweets SET external_id = '' WHERE id = $1`, holder.id)); err != nil {

@@ -54,7 +54,7 @@ func (st *Stream) PollID() string {
 	if st.at.epoch == 0 {
 		return ID(st.at.id).String()
 	}
-	return st.at.moment.String()
+	return st.at.String()
 }
 
 // Next waits for the next tweet. If ctx ends first it returns ctx.Err(), and the

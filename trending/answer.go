@@ -86,10 +86,10 @@ func (r *reading) fill(ctx context.Context, result *Result, q Query, s span, ids
 		}
 		result.Items, tight = append(result.Items, item), tight && total.Lower == total.Upper
 	}
-	switch result.Exact = tight && ranking.Doubt == 0; {
-	case q.By == ByRising: // It rests on estimates of people.
+	switch result.Exact = tight && ranking.Doubt == 0; q.By {
+	case ByRising: // It rests on estimates of people.
 		result.Exact = false
-	case q.By == ByCount:
+	case ByCount:
 		result.MaxUnlisted = &ranking.Unlisted
 		if tight && len(result.Items) == k {
 			// An unlisted item that tied might belong before the last, unless an exact count chose them.

@@ -124,7 +124,7 @@ func (s *site) plainDeliver(t timeline.Tweet, readers []string) {
 // celebrities without asking.
 func (s *site) plainRecipe(celebrity func(author string) bool) string {
 	return s.serveHome(func(ctx context.Context, reader string) (pgx.Rows, error) {
-		members, err := s.rdb.ZRevRange(ctx, plainKey(reader), 0, pageSize-1).Result()
+		members, err := s.rdb.ZRangeArgs(ctx, redis.ZRangeArgs{Key: plainKey(reader), Start: 0, Stop: pageSize - 1, Rev: true}).Result()
 		if err != nil {
 			return nil, err
 		}

@@ -58,7 +58,7 @@ func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
 // encoder turns plans into files, reusing its memory.
 type encoder struct {
 	out     bytes.Buffer
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	chunk   [columns][]parquet.Value
 	inGroup int
 }
@@ -69,7 +69,7 @@ func (e *encoder) encode(s *sorted, p plan) ([]byte, file, error) {
 	e.out.Reset()
 	e.out.Grow(int(p.weight / 4))
 	// SkipPageBounds would save time, but writes an index by which Spark skips every page.
-	e.writer = parquet.NewWriter(&e.out, schema, parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.WriteBufferSize(0),
+	e.writer = parquet.NewGenericWriter[any](&e.out, schema, parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.WriteBufferSize(0),
 		parquet.KeyValueMetadata(versionKey, version), parquet.DataPageVersion(1), parquet.DataPageStatistics(false))
 	f := file{partition: p.partition, weight: p.weight, minMinute: s.groups[p.groups[0]].minute}
 	e.inGroup = 0

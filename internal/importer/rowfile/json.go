@@ -101,7 +101,7 @@ func (r *jsonReader) object(row *Row) (found bool, err error) {
 	if mayWrap && fr.list > 0 && !r.schema.Knows(memberName(fr.text[:fr.list])) && (row.Err != nil || r.schema.Fits(row.Columns) != nil) {
 		r.wrapped = true
 		r.unread(fr.text[fr.list:])
-		return false, nil
+		return false, nil //nolint:nilerr // The wrapper was never a row, so its error is none.
 	}
 	if next := bytes.Index(fr.text, []byte("\n{")); row.Err != nil && next >= 0 && !r.inArray {
 		r.unread(fr.text[next:]) // A broken line has swallowed others.
