@@ -130,7 +130,8 @@ func BenchmarkFullWeek(b *testing.B) {
 	flushed := time.Now()
 	testserver.Eventually(b, func() error {
 		after, err := r.Engine.Top(ctx, week)
-		if err == nil && (after == before || after.Rebuilding || after.Items[0] != before.Items[0]) {
+		// Hours are being corrected meanwhile, which can only raise the leader's count.
+		if err == nil && (after == before || after.Rebuilding || len(after.Items) == 0 || after.Items[0].ApproxCount < before.Items[0].ApproxCount) {
 			err = fmt.Errorf("the leader is %+v", after.Items[:min(1, len(after.Items))])
 		}
 		return err
