@@ -79,7 +79,7 @@ func TestReleaseGoInstallWithoutCgo(t *testing.T) {
 	contains(t, succeed(t, dir, nil, "./trendline", "--version"), "without DuckDB")
 	in := serve(t, dir, nil, "./trendline", "serve")
 	in.mainJob()
-	in.await("/v1/topk?exact=true", "cgo")
+	in.await("/v1/topk?exact=true", "this build lacks DuckDB")
 }
 
 func TestReleaseLibrariesInAnotherModule(t *testing.T) {
