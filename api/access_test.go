@@ -54,7 +54,8 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 		"another algorithm": sign(jwt.SigningMethodHS512, []byte(secret), good),
 		"an unsigned token": sign(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, good),
 	}
-	fill := strings.NewReplacer("users/:id", "users/ada", ":id", "1", ":target", "cy", ":kind", "follows", "*file", "none.js")
+	// Blocks get a target of their own, since one would forbid the follow.
+	fill := strings.NewReplacer("users/:id", "users/ada", "blocks/:target", "blocks/dee", ":id", "1", ":target", "cy", ":kind", "follows", "*file", "none.js")
 	for route := range api.RouteTable() {
 		check := func(who string, as caller, allowed bool, refusal int) {
 			status := as.do(fill.Replace(route), "").status

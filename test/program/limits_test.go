@@ -52,8 +52,10 @@ func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
 	for i := 0; distinct.Len() < 31<<20; i++ {
 		fmt.Fprintf(&distinct, `{"type":"a","item_id":%d,"user_id":%d}`+"\n", i, i)
 	}
-	in.send("POST /v1/events", distinct.String())
 	in.mainJob()
+	in.send("POST /v1/events", distinct.String())
+	in.await("/v1/topk?category=a", `"rank":10`)
+	in.mainJobShows()
 
 	// The server hangs up on a client that never finishes its headers.
 	_, err = io.ReadAll(stalled)
