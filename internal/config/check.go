@@ -26,6 +26,9 @@ func (s Settings) Check() error {
 			"Listen on 127.0.0.1, or set TRENDLINE_API_KEYS (make one with: openssl rand -hex 32)", s.Addr)
 	case (s.TLSCert == "") != (s.TLSKey == ""):
 		return errors.New("TRENDLINE_TLS_CERT and TRENDLINE_TLS_KEY go together")
+	case s.ArchiveURL != "" && !strings.HasPrefix(s.ArchiveURL, "file://") && !strings.HasPrefix(s.ArchiveURL, "s3://"):
+		// Taken for a folder, a mistyped address would put the only copy on this instance's disk.
+		return errors.New("TRENDLINE_ARCHIVE_URL must start with file:// or s3://")
 	case s.Role != "all" && s.RedisURL == "":
 		return fmt.Errorf("--role %s needs TRENDLINE_REDIS_URL: instances must share one Redis", s.Role)
 	case !prefixPattern.MatchString(s.RedisPrefix):

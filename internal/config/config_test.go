@@ -22,6 +22,7 @@ func TestCheckNamesTheSetting(t *testing.T) {
 		"TRENDLINE_TLS_KEY":      func(s *Settings) { s.TLSCert = "cert.pem" },
 		"TRENDLINE_REDIS_URL":    func(s *Settings) { s.Role = "api" },
 		"TRENDLINE_REDIS_PREFIX": func(s *Settings) { s.RedisPrefix = "{a}" },
+		"TRENDLINE_ARCHIVE_URL":  func(s *Settings) { s.ArchiveURL = "s3:/bucket" },
 		"TRENDLINE_SKETCH_DEPTH": func(s *Settings) { s.SketchDepth = 0 },
 	} {
 		s := Defaults()
