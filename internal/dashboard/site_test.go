@@ -80,7 +80,7 @@ func (s *site) answer(path string, status int, body string) {
 	defer s.mu.Unlock()
 	s.canned[path] = func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 	for r, cancel := range s.open {
 		if r.URL.Path == path {

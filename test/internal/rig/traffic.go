@@ -147,7 +147,7 @@ func (tr *Traffic) Checkpoint() (rewind func()) {
 	saved := tr.model.clone()
 	var pasts [clients]past
 	for i, c := range tr.clients {
-		pasts[i] = c.past.clone()
+		pasts[i] = c.clone()
 	}
 	return func() {
 		tr.model.ledger = saved.clone()
