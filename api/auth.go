@@ -35,7 +35,7 @@ func (h *handlers) authenticate(c *call, r route) (err error) {
 	if err == nil {
 		return nil
 	}
-	if limited := h.spend(c, "signin", addressGroup(c.ClientIP()), h.SigninLimit); limited != nil {
+	if limited := h.spend(c, "signin", addressGroup(c.ClientIP()), h.settings.RateLimitSignin); limited != nil {
 		return limited
 	}
 	return unauthorized(err.Error())

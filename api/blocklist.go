@@ -4,15 +4,13 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/trendline/trendline/internal/hashtag"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 // blocklist lists a category's blocked items, or just the one that is named.
 func (h *handlers) blocklist(c *call) error {
-	category, err := trending.ParseCategory(c.query.Get("category"))
+	category, err := ingest.ParseCategory(c.query.Get("category"))
 	if err != nil {
 		return err
 	}
@@ -20,14 +18,10 @@ func (h *handlers) blocklist(c *call) error {
 	if err != nil {
 		return err
 	}
-	items = append([]string{}, items...)
-	if key := c.query.Get("item"); key != "" {
-		if category == trending.Hashtag {
-			bare, had := strings.CutPrefix(key, "#")
-			if !had {
-				bare = strings.TrimPrefix(key, "＃")
-			}
-			key = hashtag.Fold(bare)
+	if item := c.query.Get("item"); item != "" {
+		_, key, err := ingest.ParseItem(category, item)
+		if err != nil {
+			return err
 		}
 		items = slices.DeleteFunc(items, func(blocked string) bool { return blocked != key })
 	}

@@ -1,5 +1,6 @@
 // Package api is Trendline's HTTP API, as an http.Handler over the trending and
-// timeline libraries. It holds no business logic.
+// timeline libraries. It holds no business logic. Its contract is the routes,
+// in docs/api.md: only the server can call it from Go.
 //
 // Every request takes one path. handler.go gives it an id and checks its
 // origin; routes.go finds it in the one table of routes, which says who may

@@ -6,7 +6,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/trendline/trendline/internal/eventjson"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 const maxEventsBody = 32 << 20
@@ -24,7 +24,7 @@ func (h *handlers) events(c *call) error {
 	if err != nil {
 		return err
 	}
-	batch := h.Engine.NewBatch()
+	batch := h.Pipeline.NewBatch()
 	defer batch.Release()
 	if _, err := eventjson.Parse(body, batch); err != nil {
 		return err
@@ -34,7 +34,7 @@ func (h *handlers) events(c *call) error {
 	if h.Publish != nil {
 		reply.Accepted, err = h.Publish(c.ctx, body, batch, guard)
 	} else {
-		reply.Accepted, err = h.Engine.Commit(c.ctx, batch, guard)
+		reply.Accepted, err = h.Pipeline.Commit(c.ctx, batch, guard)
 	}
 	if err != nil {
 		return err
@@ -43,10 +43,10 @@ func (h *handlers) events(c *call) error {
 }
 
 // keyGuard makes a commit happen once for an Idempotency-Key, if there is one.
-func keyGuard(key string, body []byte) trending.Guard {
+func keyGuard(key string, body []byte) ingest.Guard {
 	if key == "" {
-		return trending.Guard{}
+		return ingest.Guard{}
 	}
 	sum := xxh3.Hash128(body).Bytes()
-	return trending.Guard{Key: key, Fingerprint: sum[:]}
+	return ingest.Guard{Key: key, Fingerprint: sum[:]}
 }

@@ -1,64 +1,23 @@
 package api
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"time"
 
 	"github.com/gin-gonic/gin"
-	"github.com/go-redis/redis_rate/v10"
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/trendline/trendline/internal/access"
+	"github.com/trendline/trendline/internal/backend"
+	"github.com/trendline/trendline/internal/config"
 	"github.com/trendline/trendline/internal/ratelimit"
-	"github.com/trendline/trendline/timeline"
-	"github.com/trendline/trendline/trending"
 )
 
-// Options says what a handler serves, and to whom. The first three are required.
-type Options struct {
-	Engine    *trending.Engine
-	Timelines *timeline.Service
-	// Redis holds the rate limits, under keys that start with RedisPrefix.
-	Redis       redis.UniversalClient
-	RedisPrefix string
-
-	// Keys are the server keys. With none, the handler is open to every request
-	// whose Host is loopback, and must be served on loopback only.
-	Keys           []string
-	JWTSecret      string
-	CORSOrigins    []string
-	TrustedProxies []string
-	// A zero limit is no limit. SigninLimit counts wrong credentials by address.
-	ReadLimit, WriteLimit, ServerLimit, SigninLimit redis_rate.Limit
-	// MaxStreams bounds open event streams; the default is 10,000.
-	MaxStreams int
-
-	// Exact answers exact=true. Without it, that is refused.
-	Exact func(context.Context, trending.Query) (*trending.Result, error)
-	// Publish takes events, as sent and as parsed, in place of Engine.Commit.
-	Publish func(ctx context.Context, body []byte, batch *trending.Batch, guard trending.Guard) (accepted int, err error)
-	// Metrics gains the handler's own metrics, and is served at /metrics.
-	Metrics *prometheus.Registry
-	// Status gives the reply to GET /v1/status.
-	Status func() (any, error)
-	// OperationsOnly serves health, metrics and status alone, as a worker does.
-	OperationsOnly bool
-	// Draining, once closed, fails /readyz and ends event streams.
-	Draining <-chan struct{}
-
-	Now    func() time.Time
-	Logger *slog.Logger
-}
-
 type handlers struct {
-	Options
+	backend.Backend
+	settings config.Settings
 	verifier *access.Verifier
 	limiter  *ratelimit.Limiter
 	origins  map[string]bool
@@ -68,9 +27,10 @@ type handlers struct {
 	latency  *prometheus.HistogramVec
 }
 
-// New returns the API.
-func New(opts Options) (http.Handler, error) {
-	h, err := newHandlers(opts)
+// New returns the API of a Trendline server. Other programs cannot make its
+// arguments: they run the server, or use the two libraries.
+func New(settings config.Settings, b backend.Backend) (http.Handler, error) {
+	h, err := newHandlers(settings, b)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +41,7 @@ func New(opts Options) (http.Handler, error) {
 	router.UseEscapedPath, router.UnescapePathValues = true, false
 	router.RedirectTrailingSlash, router.HandleMethodNotAllowed = false, true
 	router.RemoteIPHeaders = []string{"X-Forwarded-For"}
-	if err := router.SetTrustedProxies(opts.TrustedProxies); err != nil {
+	if err := router.SetTrustedProxies(settings.TrustedProxies); err != nil {
 		return nil, fmt.Errorf("TRENDLINE_TRUSTED_PROXIES: %w", err)
 	}
 	for _, r := range h.routes() {
@@ -95,27 +55,19 @@ func New(opts Options) (http.Handler, error) {
 	return router, nil
 }
 
-func newHandlers(opts Options) (h *handlers, err error) {
-	if opts.Engine == nil || opts.Timelines == nil || opts.Redis == nil {
-		return nil, errors.New("api: Engine, Timelines and Redis are required")
-	}
-	if opts.Now == nil {
-		opts.Now = time.Now
-	}
-	opts.Logger = cmp.Or(opts.Logger, slog.Default())
-	opts.Metrics = cmp.Or(opts.Metrics, prometheus.NewRegistry())
-	opts.MaxStreams = cmp.Or(opts.MaxStreams, 10_000)
+func newHandlers(settings config.Settings, b backend.Backend) (h *handlers, err error) {
 	h = &handlers{
-		Options: opts,
-		limiter: ratelimit.New(opts.Redis, cmp.Or(opts.RedisPrefix, "tl"), opts.Now),
-		bodies:  semaphore.NewWeighted(bodyBudget),
-		streams: streamCount{byUser: map[string]int{}},
-		replies: newReplyCache(),
+		Backend:  b,
+		settings: settings,
+		limiter:  ratelimit.New(b.Redis, settings.RedisPrefix, b.Now),
+		bodies:   semaphore.NewWeighted(bodyBudget),
+		streams:  streamCount{byUser: map[string]int{}},
+		replies:  newReplyCache(),
 	}
-	if h.verifier, err = access.NewVerifier(opts.Keys, opts.JWTSecret, opts.Now); err != nil {
+	if h.verifier, err = access.NewVerifier(settings.APIKeys, settings.JWTSecret, b.Now); err != nil {
 		return nil, err
 	}
-	if h.origins, err = parseOrigins(opts.CORSOrigins, h.verifier.Open()); err != nil {
+	if h.origins, err = parseOrigins(settings.CORSOrigins, h.verifier.Open()); err != nil {
 		return nil, err
 	}
 	return h, h.registerMetrics()

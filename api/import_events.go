@@ -6,7 +6,7 @@ import (
 
 	"github.com/trendline/trendline/internal/eventjson"
 	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 const maxSource = 255
@@ -25,14 +25,14 @@ func (h *handlers) importEvents(c *call, b *bulk) error {
 	if source == "" {
 		return h.countEvents(c, b, 0, keyGuard(b.key, b.body))
 	}
-	cursor := trending.Cursor{Name: "import:" + strconv.QuoteToASCII(source), To: firstRow + int64(b.lineCount())}
+	cursor := ingest.Cursor{Name: "import:" + strconv.QuoteToASCII(source), To: firstRow + int64(b.lineCount())}
 	for {
 		var err error
-		if cursor.From, err = h.Engine.Cursor(c.ctx, cursor.Name); err != nil {
+		if cursor.From, err = h.Pipeline.Cursor(c.ctx, cursor.Name); err != nil {
 			return err
 		}
 		// The cursor moves under a request only when another has sent rows of the same file.
-		if err := h.countEvents(c, b, cursor.From-firstRow, trending.Guard{Cursor: cursor}); !errors.Is(err, trending.ErrCursorMoved) {
+		if err := h.countEvents(c, b, cursor.From-firstRow, ingest.Guard{Cursor: cursor}); !errors.Is(err, ingest.ErrCursorMoved) {
 			return err
 		}
 		b.reply = importReply{Errors: []lineError{}}
@@ -41,8 +41,8 @@ func (h *handlers) importEvents(c *call, b *bulk) error {
 
 // countEvents counts the lines after the first done. It checks those too, so
 // that a bad line is reported however often its file is sent.
-func (h *handlers) countEvents(c *call, b *bulk, done int64, guard trending.Guard) (err error) {
-	batch, repeated := h.Engine.NewBatch(), h.Engine.NewBatch()
+func (h *handlers) countEvents(c *call, b *bulk, done int64, guard ingest.Guard) (err error) {
+	batch, repeated := h.Pipeline.NewBatch(), h.Pipeline.NewBatch()
 	defer batch.Release()
 	defer repeated.Release()
 	for number, line := range b.lines() {
@@ -57,7 +57,7 @@ func (h *handlers) countEvents(c *call, b *bulk, done int64, guard trending.Guar
 	if b.reply.Stored, b.reply.Existing = batch.Len(), repeated.Len(); b.dryRun || batch.Len() == 0 {
 		return nil
 	}
-	b.reply.Stored, err = h.Engine.Commit(c.ctx, batch, guard)
+	b.reply.Stored, err = h.Pipeline.Commit(c.ctx, batch, guard)
 	return err
 }
 

@@ -10,22 +10,24 @@ import (
 
 	"github.com/go-redis/redis_rate/v10"
 
+	"github.com/trendline/trendline/internal/config"
 	"github.com/trendline/trendline/internal/wire"
 )
 
 func (h *handlers) limit(c *call) error {
 	switch {
 	case c.caller.User == "":
-		return h.spend(c, "server", c.caller.KeyID, h.ServerLimit)
+		return h.spend(c, "server", c.caller.KeyID, h.settings.RateLimitServer)
 	case c.Request.Method == http.MethodGet:
-		return h.spend(c, "read", c.caller.User, h.ReadLimit)
+		return h.spend(c, "read", c.caller.User, h.settings.RateLimitRead)
 	}
-	return h.spend(c, "write", c.caller.User, h.WriteLimit)
+	return h.spend(c, "write", c.caller.User, h.settings.RateLimitWrite)
 }
 
 // spend takes one request from an allowance, and tells the client what is left
 // in both forms of the RateLimit headers that are in use.
-func (h *handlers) spend(c *call, policy, who string, limit redis_rate.Limit) error {
+func (h *handlers) spend(c *call, policy, who string, rate config.Rate) error {
+	limit := redis_rate.Limit(rate)
 	if limit.IsZero() {
 		return nil
 	}

@@ -41,9 +41,6 @@ func (h *handlers) metrics() func(*call) error {
 }
 
 func (h *handlers) status(c *call) error {
-	if h.Status == nil {
-		return fault.NotFound.New("this server reports no status")
-	}
 	status, err := h.Status()
 	if err != nil {
 		return err

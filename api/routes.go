@@ -33,7 +33,7 @@ func (h *handlers) routes() []route {
 		{method: get, path: "/metrics", handle: h.metrics()},
 		{method: get, path: "/v1/status", handle: h.status},
 	}
-	if h.OperationsOnly {
+	if h.settings.Role == "worker" {
 		return operations
 	}
 	var (

@@ -21,7 +21,7 @@ const (
 // stream sends a home timeline's new tweets as server-sent events. Nothing is
 // queued for a client: one that stops reading fails the write deadline.
 func (h *handlers) stream(c *call) error {
-	if err := h.streams.open(c, h.MaxStreams); err != nil {
+	if err := h.streams.open(c, h.settings.MaxStreams); err != nil {
 		return err
 	}
 	defer h.streams.close(c)

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/wire"
 	"github.com/trendline/trendline/trending"
 )
@@ -35,9 +34,7 @@ func (h *handlers) topK(c *call) error {
 		if err := c.serversOnly("exact=true"); err != nil {
 			return err
 		}
-		if top = h.Exact; top == nil {
-			return fault.Invalid.New("exact: this server has no exact path")
-		}
+		top = h.Exact
 		c.ctx = c.Request.Context() // An exact count has a time limit of its own.
 		c.writeBy(time.Time{})
 		defer c.extend()
@@ -105,5 +102,5 @@ func (h *handlers) categories(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.reply(http.StatusOK, map[string]any{"categories": append([]string{}, categories...)})
+	return c.reply(http.StatusOK, map[string]any{"categories": categories})
 }

@@ -26,6 +26,11 @@ func (h *handlers) erase(c *call) error {
 	return c.noContent(h.Timelines.Erase(ctx, c.param("id")))
 }
 
+type usersReply struct {
+	Users      []string `json:"users"`
+	NextCursor *string  `json:"next_cursor"`
+}
+
 func (h *handlers) related(relation timeline.Relation) func(*call) error {
 	return func(c *call) error {
 		q, err := c.listQuery()
@@ -36,7 +41,11 @@ func (h *handlers) related(relation timeline.Relation) func(*call) error {
 		if err != nil {
 			return err
 		}
-		return c.reply(http.StatusOK, list)
+		reply := usersReply{Users: list.IDs}
+		if list.NextCursor != "" {
+			reply.NextCursor = &list.NextCursor
+		}
+		return c.reply(http.StatusOK, reply)
 	}
 }
 

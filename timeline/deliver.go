@@ -92,7 +92,7 @@ func (f *fanout) deliver(ctx context.Context, state shardState, to int64, ids id
 		if added < 0 {
 			return errOutOfTurn
 		}
-		f.counts.deliveries.Add(uint64(added))
+		f.counts.deliveries.Add(added)
 		f.renewLease(ctx)
 		previous = step
 	}

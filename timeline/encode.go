@@ -58,8 +58,9 @@ func (it item) appendJSON(dst []byte) []byte {
 	return append(strconv.AppendInt(dst, it.tweet.RetweetCount, 10), '}')
 }
 
-// AppendJSON appends the page as the HTTP API sends it. It copies encodings made
-// when the tweets were loaded, so it ignores any change to p.Tweets.
+// AppendJSON appends the page as the HTTP API sends it, far faster than
+// encoding/json. It copies encodings made when the tweets were loaded, so it
+// ignores any change to p.Tweets: marshal a page that you have changed.
 func (p Page) AppendJSON(dst []byte) []byte {
 	dst = append(dst, `{"tweets":[`...)
 	for i, it := range p.items {
@@ -79,6 +80,3 @@ func (p Page) AppendJSON(dst []byte) []byte {
 	}
 	return append(dst, '}')
 }
-
-// MarshalJSON returns what AppendJSON appends.
-func (p Page) MarshalJSON() ([]byte, error) { return p.AppendJSON(nil), nil }

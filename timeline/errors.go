@@ -1,10 +1,6 @@
 package timeline
 
-import (
-	"errors"
-
-	"github.com/trendline/trendline/internal/fault"
-)
+import "github.com/trendline/trendline/internal/fault"
 
 // Every error from a Service matches one of these with errors.Is.
 var (
@@ -26,11 +22,6 @@ var (
 var errClosed = fault.Unavailable.New("the service is shutting down")
 
 // unavailable gives a kind to an error that has none: it came from the database.
-func unavailable(err error) error {
-	if _, known := errors.AsType[*fault.Error](err); known || err == nil {
-		return err
-	}
-	return fault.Unavailable.Wrap(err, "the database did not answer")
-}
+func unavailable(err error) error { return fault.Unavailable.Cover(err, "the database did not answer") }
 
 func noTweet(ref string) error { return fault.NotFound.New("there is no tweet %q", ref) }

@@ -56,10 +56,7 @@ func (s *Service) Sync(ctx context.Context) error {
 		now := s.mirror.position()
 		done = s.fanout.mark.Load() >= min(head.Seq, now.Seq)
 	}
-	if _, known := errors.AsType[*fault.Error](err); err != nil && !known {
-		return fault.Unavailable.Wrap(err, "Redis did not answer")
-	}
-	return err
+	return fault.Unavailable.Cover(err, "Redis did not answer")
 }
 
 func (f *fanout) run(life context.Context) {

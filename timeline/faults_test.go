@@ -55,7 +55,7 @@ func TestRedisOutOfMemory(t *testing.T) {
 	w.refused(w.Sync(w.ctx), ErrUnavailable)
 	w.wantHome("ann", "no room")
 	w.wantHome("bob", "no room")
-	if w.Stats().PendingJobs == 0 {
+	if w.Stats().PendingChanges == 0 {
 		t.Error("the backlog does not show")
 	}
 	w.must(w.rdb.ConfigSet(w.ctx, "maxmemory", "0").Err())

@@ -18,19 +18,19 @@ const MaxImportBatch = 10_000
 // ExternalID and Key each identify it.
 type TweetRow struct {
 	// ID is an exported id to keep. Another system's id belongs in ExternalID.
-	ID         ID              `json:"id,omitzero"`
-	UserID     string          `json:"user_id"`
-	Text       string          `json:"text,omitempty"`
-	Media      []Media         `json:"media,omitempty"`
-	Metadata   json.RawMessage `json:"metadata,omitempty"`
-	ExternalID string          `json:"external_id,omitempty"`
+	ID         ID
+	UserID     string
+	Text       string
+	Media      []Media
+	Metadata   json.RawMessage
+	ExternalID string
 	// CreatedAt, when zero, is the time in ID, or else now.
-	CreatedAt time.Time `json:"created_at,omitzero"`
+	CreatedAt time.Time
 	// RetweetOf names a tweet that is stored, or earlier in the batch, by its id
 	// or by "ext:" and its external id. A retweet's Text and Media are ignored.
-	RetweetOf string `json:"retweet_of,omitempty"`
+	RetweetOf string
 	// Key identifies a row that has no id of either kind. Only its hash is kept.
-	Key string `json:"key,omitempty"`
+	Key string
 }
 
 // ImportResult accounts for every row of a batch.

@@ -85,11 +85,11 @@ func (r *record) mediaList() []Media {
 func (r *record) appendCounts(counts []Count, tags []hashtag.Tag, n int64) []Count {
 	at := snowflake.Time(r.id)
 	if r.original != 0 {
-		return append(counts, Count{Category: "retweet", Item: strconv.FormatInt(r.original, 10), UserID: r.user, At: at, N: n})
+		return append(counts, Count{Category: "retweet", Item: strconv.FormatInt(r.original, 10), UserID: r.user, Time: at, N: n})
 	}
 	for _, tag := range tags {
 		if len(tag.Key) <= maxCountedTagBytes {
-			counts = append(counts, Count{Category: "hashtag", Item: tag.Key, Spelling: tag.Spelling, UserID: r.user, At: at, N: n})
+			counts = append(counts, Count{Category: "hashtag", Item: tag.Key, Spelling: tag.Spelling, UserID: r.user, Time: at, N: n})
 		}
 	}
 	return counts

@@ -38,14 +38,13 @@ func (k kind) verb() string { return [...]string{follows: "follow", mutes: "mute
 
 // RelationRow says that UserID follows, mutes or blocks TargetID.
 type RelationRow struct {
-	UserID   string `json:"user_id"`
-	TargetID string `json:"target_id"`
+	UserID, TargetID string
 }
 
 func (r RelationRow) reversed() RelationRow { return RelationRow{r.TargetID, r.UserID} }
 
 func (r RelationRow) checkIDs() error {
-	return cmp.Or(checkUser(r.UserID), checkName("target_id", r.TargetID, maxUserIDBytes))
+	return cmp.Or(checkUser(r.UserID), checkUserIn("target_id", r.TargetID))
 }
 
 func (r RelationRow) check(k kind) error {
@@ -104,9 +103,9 @@ func (s *Service) unrelate(ctx context.Context, k kind, pair RelationRow) error 
 
 // Users is a page of user ids, in bytewise order.
 type Users struct {
-	Users []string `json:"users"`
-	// NextCursor is nil at the end.
-	NextCursor *string `json:"next_cursor"`
+	IDs []string
+	// NextCursor is empty at the end.
+	NextCursor string
 }
 
 // List returns a page of those whom a user follows, is followed by, mutes or blocks.
@@ -127,7 +126,7 @@ func (s *Service) List(ctx context.Context, rel Relation, userID string, q Query
 	}
 	users, err := column[string](ctx, s.read, query(text, userID, k, after, limit+1))
 	if err != nil || len(users) <= limit {
-		return Users{Users: users}, err
+		return Users{IDs: users}, err
 	}
-	return Users{users[:limit], new(userCursor(users[limit-1]))}, nil
+	return Users{users[:limit], userCursor(users[limit-1])}, nil
 }

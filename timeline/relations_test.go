@@ -16,13 +16,13 @@ func (w *world) wantList(rel Relation, user string, want ...string) {
 	for q := (Query{Limit: 2}); ; {
 		page, err := w.List(w.ctx, rel, user, q)
 		w.must(err)
-		if got = append(got, page.Users...); page.Users == nil || (q.Cursor != "" && len(page.Users) == 0) {
-			w.t.Fatalf("the page is %#v", page.Users)
+		if got = append(got, page.IDs...); page.IDs == nil || (q.Cursor != "" && len(page.IDs) == 0) {
+			w.t.Fatalf("the page is %#v", page.IDs)
 		}
-		if page.NextCursor == nil {
+		if page.NextCursor == "" {
 			break
 		}
-		q.Cursor = *page.NextCursor
+		q.Cursor = page.NextCursor
 	}
 	if !slices.Equal(got, want) {
 		w.t.Fatalf("%s of %s: got %q, want %q", rel, user, got, want)

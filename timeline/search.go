@@ -28,7 +28,7 @@ func (s *Service) Search(ctx context.Context, text string, q Query) (Page, error
 	}
 	var lists []idList
 	if parsed.From != "" {
-		if err := checkName("q: from:", parsed.From, maxUserIDBytes); err != nil {
+		if err := checkUserIn("q: from", parsed.From); err != nil {
 			return Page{}, err
 		}
 		lists = append(lists, idList{"tl_tweets", "deleted_at = 0 AND user_id", parsed.From})

@@ -39,7 +39,7 @@ type Options struct {
 	Hook func(context.Context, *sql.Tx, []Count) error
 	// Now is the clock. The default is time.Now.
 	Now func() time.Time
-	// Logger gets the failures of background work. The default discards them.
+	// Logger gets the failures of background work. The default is slog.Default().
 	Logger *slog.Logger
 
 	// These let tests reach the end of the in-memory log, and read Redis every time.
@@ -56,7 +56,7 @@ type Count struct {
 	// Spelling is the tag as it was written, without the #.
 	Spelling string
 	UserID   string
-	At       time.Time
+	Time     time.Time
 	N        int64
 }
 
@@ -74,7 +74,7 @@ func (o *Options) complete() error {
 	o.MaxFollows = cmp.Or(o.MaxFollows, 10_000)
 	o.FanoutRate = cmp.Or(o.FanoutRate, 500_000)
 	o.tailLength = cmp.Or(o.tailLength, 1<<17)
-	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	o.Logger = cmp.Or(o.Logger, slog.Default())
 	if o.Now == nil {
 		o.Now = time.Now
 	}

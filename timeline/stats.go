@@ -10,20 +10,20 @@ type Stats struct {
 	// FanoutLag is the age of the oldest change that is not yet in Redis.
 	// Readers do not wait for it.
 	FanoutLag time.Duration
-	// PendingJobs is the number of such changes.
-	PendingJobs int64
+	// PendingChanges is the number of such changes.
+	PendingChanges int64
 	// Published counts new tweets and retweets, without imports.
-	Published uint64
+	Published int64
 	// Deliveries counts ids added to cached timelines.
-	Deliveries uint64
+	Deliveries int64
 	// CacheHits counts home pages that needed no timeline query in SQL, and
 	// CacheMisses those that did.
-	CacheHits, CacheMisses uint64
+	CacheHits, CacheMisses int64
 	// RedisUp is false while any part of Redis is being bypassed.
 	RedisUp bool
 }
 
-type counters struct{ published, deliveries, hits, misses atomic.Uint64 }
+type counters struct{ published, deliveries, hits, misses atomic.Int64 }
 
 // Stats returns the current figures, without I/O.
 func (s *Service) Stats() Stats {
@@ -35,7 +35,7 @@ func (s *Service) Stats() Stats {
 		RedisUp:     s.cache.up(),
 	}
 	if pending, since := s.mirror.backlog(s.fanout.mark.Load()); pending > 0 {
-		stats.PendingJobs, stats.FanoutLag = pending, max(s.opts.Now().Sub(since), 0)
+		stats.PendingChanges, stats.FanoutLag = pending, max(s.opts.Now().Sub(since), 0)
 	}
 	return stats
 }

@@ -43,10 +43,12 @@ func TestTweetComesBackAsGiven(t *testing.T) {
 		tweets := `[{"id": "` + retweet.ID.String() + `", "user_id": ` + string(name) + `, "text": "", "hashtags": [], "media": [], "metadata": {},
 			"external_id": null, "created_at": "2026-03-19T12:00:00Z", "retweet_count": 0, "retweet_of": ` + original + `1}}, ` + original + `1}]`
 		w.wantJSON(page.Tweets, tweets)
-		w.wantJSON(page, `{"tweets": `+tweets+`, "next_cursor": null, "poll_id": "`+page.PollID+`"}`)
+		w.wantJSON(json.RawMessage(page.AppendJSON(nil)), `{"tweets": `+tweets+`, "next_cursor": null, "poll_id": "`+page.PollID+`"}`)
+		page.Tweets = page.Tweets[1:] // A caller's filter holds when the page is marshalled.
+		w.wantJSON(page, `{"tweets": [`+original+`1}], "poll_id": "`+page.PollID+`"}`)
 		page, err = w.UserTweets(w.ctx, "stranger", Query{})
 		w.must(err)
-		w.wantJSON(page, `{"tweets": [], "next_cursor": null}`)
+		w.wantJSON(json.RawMessage(page.AppendJSON(nil)), `{"tweets": [], "next_cursor": null}`)
 	})
 }
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/snowflake"
+	"github.com/trendline/trendline/internal/wire"
 )
 
 const (
-	maxUserIDBytes     = 128
 	maxExternalIDBytes = 512
 	maxKeyBytes        = 512
 	maxTextBytes       = 16 << 10
@@ -53,7 +53,17 @@ func checkName(field, name string, limit int) error {
 	return checkText(field, name, limit)
 }
 
-func checkUser(id string) error { return checkName("user_id", id, maxUserIDBytes) }
+func checkUser(id string) error { return checkUserIn("user_id", id) }
+
+func checkUserIn(field, id string) error {
+	if id == "" {
+		return fault.Invalid.New("%s is required", field)
+	}
+	if err := wire.CheckUserID(id); err != nil {
+		return fault.At(err, "%s", field)
+	}
+	return nil
+}
 
 func checkTime(field string, t, now time.Time) error {
 	if t.Before(snowflake.Epoch) || t.After(now.Add(clockAllowance)) {

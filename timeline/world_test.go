@@ -219,7 +219,7 @@ func (w *world) number(text string, args ...any) (n int64) {
 // tally is a Hook that keeps its counts in a table of the same transaction.
 func tally(ctx context.Context, tx *sql.Tx, counts []Count) error {
 	for _, c := range counts {
-		_, err := tx.ExecContext(ctx, `INSERT INTO tally VALUES ($1, $2, $3)`, c.Category+":"+c.Item, c.At.UnixMilli(), c.N)
+		_, err := tx.ExecContext(ctx, `INSERT INTO tally VALUES ($1, $2, $3)`, c.Category+":"+c.Item, c.Time.UnixMilli(), c.N)
 		if err != nil {
 			return err
 		}

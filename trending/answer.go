@@ -111,7 +111,7 @@ func (r *reading) rank(ctx context.Context, ids []bucket.ID, weights []float64, 
 	if len(ids) > 0 && exact && members <= r.engine.opts.Capacity && k+len(hidden) <= longestUnion &&
 		slices.Min(weights) > 0 && r.engine.builds.unions.Allow() {
 		// It fails when a flush gets in first, or Redis is full. The copies serve then too.
-		if ranking, err := r.engine.store.Union(ctx, ids, heads, weights, k+len(hidden)+1); err == nil {
+		if ranking, err := r.engine.in.Store.Union(ctx, ids, heads, weights, k+len(hidden)+1); err == nil {
 			buckets, err := r.load(ctx, ids, false)
 			return ranking.Without(hidden, k), buckets, err
 		}

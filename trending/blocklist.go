@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/record"
 )
 
@@ -30,24 +31,24 @@ func (e *Engine) Unblock(ctx context.Context, category, item string) error {
 }
 
 func (e *Engine) setBlocked(ctx context.Context, category, item string, blocked bool) error {
-	category, key, err := queriedItem(category, item)
+	category, key, err := ingest.ParseItem(category, item)
 	if err != nil {
 		return err
 	}
 	defer e.forgetAnswers()
-	return e.log.SetBlocked(ctx, category, key, blocked)
+	return e.in.Log.SetBlocked(ctx, category, key, blocked)
 }
 
 // Blocked lists the keys of a category's hidden items, in order.
 func (e *Engine) Blocked(ctx context.Context, category string) ([]string, error) {
-	category, err := ParseCategory(category)
+	category, err := ingest.ParseCategory(category)
 	if err != nil {
 		return nil, err
 	}
 	e.blocklist.mu.Lock()
 	known := e.blocklist.list
 	e.blocklist.mu.Unlock()
-	list, err := e.log.Blocklist(ctx, known)
+	list, err := e.in.Log.Blocklist(ctx, known)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	began := time.Now()
-	list, err := e.log.Blocklist(ctx, c.list)
+	list, err := e.in.Log.Blocklist(ctx, c.list)
 	switch {
 	case err == nil:
 		c.list, c.until = list, began.Add(blocklistAge)

@@ -17,7 +17,7 @@ func TestBoundsHoldOnEveryStream(t *testing.T) {
 			t.Run(fmt.Sprint(name, "/", capacity), func(t *testing.T) {
 				w, r, m := sqliteWorld(t), rand.New(rand.NewPCG(uint64(capacity), uint64(len(name)))), model{}
 				opts := trending.Options{Capacity: capacity, SketchWidth: 4 * capacity, SketchDepth: 1 + r.IntN(8)}
-				engines, item := []*trending.Engine{w.engine(opts), w.engine(opts)}, stream(r)
+				engines, item := []*engine{w.engine(opts), w.engine(opts)}, stream(r)
 				var standing []trending.Event
 				for round := range 12 {
 					events := w.randomEvents(r, item, 150)
@@ -67,7 +67,7 @@ func TestLateBurstInAFullMinuteIsListed(t *testing.T) {
 
 func TestItemSpreadThinlyOverInstancesStaysWithinTheBound(t *testing.T) {
 	w, m := sqliteWorld(t), model{}
-	var e *trending.Engine
+	var e *engine
 	for instance := range 4 {
 		e = w.engine(trending.Options{Capacity: 8, SketchWidth: 1024})
 		var events []trending.Event
@@ -122,7 +122,7 @@ func TestUsersAreMergedAcrossInstancesAndMinutes(t *testing.T) {
 	w, r := sqliteWorld(t), rand.New(rand.NewPCG(1, 2))
 	_, err := w.db.Write.Exec(`INSERT INTO tl_log_state (id, user_seed) VALUES (1, 42)`)
 	w.must(err)
-	engines := []*trending.Engine{w.engine(trending.Options{}), w.engine(trending.Options{})}
+	engines := []*engine{w.engine(trending.Options{}), w.engine(trending.Options{})}
 	truth := map[string]map[int]bool{}
 	for batch := range 4 {
 		var events []trending.Event

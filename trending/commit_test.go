@@ -11,18 +11,20 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/trending"
 )
 
-func (w *world) commit(e *trending.Engine, g trending.Guard, events ...trending.Event) (int, error) {
-	b := e.NewBatch()
+func (w *world) commit(e *engine, g ingest.Guard, events ...trending.Event) (int, error) {
+	b := e.in.NewBatch()
 	defer b.Release()
 	for _, ev := range events {
-		if err := b.Add(ev); err != nil {
+		if err := b.Add(ingest.Event(ev)); err != nil {
 			return 0, err
 		}
 	}
-	return e.Commit(w.ctx, b, g)
+	return e.in.Commit(w.ctx, b, g)
 }
 
 func TestBadEventsAreRefusedWhole(t *testing.T) {
@@ -74,9 +76,9 @@ func TestItemsStayText(t *testing.T) {
 func TestBatchAllocatesNothingForAnEvent(t *testing.T) {
 	w := newWorld(t, "")
 	e := w.engine(trending.Options{})
-	b := e.NewBatch()
+	b := e.in.NewBatch()
 	w.must(e.Close(w.ctx)) // Its background work would be counted too.
-	ev := trending.Event{Category: "hashtag", Item: "#Go", Time: noon, UserID: "u1"}
+	ev := ingest.Event{Category: "hashtag", Item: "#Go", Time: noon, UserID: "u1"}
 	if allocs := testing.AllocsPerRun(10_000, func() { _ = b.Add(ev) }); allocs != 0 || b.Len() != 10_001 {
 		t.Fatalf("%v allocations for each of %d events", allocs, b.Len())
 	}
@@ -84,19 +86,19 @@ func TestBatchAllocatesNothingForAnEvent(t *testing.T) {
 
 func TestKeyGivesOneCommit(t *testing.T) {
 	eachStore(t, func(w *world) {
-		engines := []*trending.Engine{w.engine(trending.Options{}), w.engine(trending.Options{})}
+		engines := []*engine{w.engine(trending.Options{}), w.engine(trending.Options{})}
 		var all sync.WaitGroup
 		for i := range 24 {
 			all.Go(func() {
-				guard := trending.Guard{Key: fmt.Sprint("key", i%3), Fingerprint: []byte("body")}
+				guard := ingest.Guard{Key: fmt.Sprint("key", i%3), Fingerprint: []byte("body")}
 				if n, err := w.commit(engines[i%2], guard, tag("a", 1), tag("b", 1)); n != 2 || err != nil {
 					w.Errorf("got %d, %v", n, err)
 				}
 			})
 		}
 		all.Wait()
-		e, other := engines[0], trending.Guard{Key: "key0", Fingerprint: []byte("another")}
-		if _, err := w.commit(e, other, tag("a", 1)); !errors.Is(err, trending.ErrConflict) {
+		e, other := engines[0], ingest.Guard{Key: "key0", Fingerprint: []byte("another")}
+		if _, err := w.commit(e, other, tag("a", 1)); !errors.Is(err, fault.Conflict) {
 			w.Fatalf("another body gave %v", err)
 		}
 		w.equal(counts(w.top(e, trending.Query{})), map[string]int64{"a": 3, "b": 3})
@@ -116,17 +118,17 @@ func TestCursorIsComparedAndSet(t *testing.T) {
 			events   []trending.Event
 			want     error
 		}{
-			{3, 5, []trending.Event{tag("a", 1000)}, trending.ErrCursorMoved},
+			{3, 5, []trending.Event{tag("a", 1000)}, ingest.ErrCursorMoved},
 			{0, 5, []trending.Event{tag("a", 1)}, nil},
-			{0, 5, []trending.Event{tag("a", 1000)}, trending.ErrCursorMoved},
+			{0, 5, []trending.Event{tag("a", 1000)}, ingest.ErrCursorMoved},
 			{5, 9, nil, nil},
 			{9, 2, []trending.Event{tag("a", 10)}, nil},
 		} {
-			if _, err := w.commit(e, trending.Guard{Cursor: trending.Cursor{Name: "file", From: step.from, To: step.to}}, step.events...); !errors.Is(err, step.want) {
+			if _, err := w.commit(e, ingest.Guard{Cursor: ingest.Cursor{Name: "file", From: step.from, To: step.to}}, step.events...); !errors.Is(err, step.want) {
 				w.Fatalf("%+v: got %v", step, err)
 			}
 		}
-		at, err := e.Cursor(w.ctx, "file")
+		at, err := e.in.Cursor(w.ctx, "file")
 		w.must(err)
 		w.equal(at, int64(2))
 		w.equal(counts(w.top(e, trending.Query{})), map[string]int64{"a": 11})
@@ -138,14 +140,14 @@ func TestCategoriesAreLimited(t *testing.T) {
 		a, b := w.engine(trending.Options{MaxCategories: 2}), w.engine(trending.Options{MaxCategories: 2})
 		in := func(category string) trending.Event { return trending.Event{Category: category, Item: "x"} }
 		w.add(a, in("one"))
-		guard := trending.Guard{Key: "key"}
+		guard := ingest.Guard{Key: "key"}
 		if _, err := w.commit(b, guard, in("two"), in("three")); !errors.Is(err, trending.ErrInvalid) {
 			w.Fatalf("a third category gave %v", err)
 		}
 		// The refusal used up neither the key nor the second place.
 		_, err := w.commit(b, guard, in("second"), in("hashtag"))
 		w.must(err)
-		if err := b.Check(in("third")); !errors.Is(err, trending.ErrInvalid) {
+		if err := b.Add(w.ctx, in("one"), in("third")); !errors.Is(err, trending.ErrInvalid) || !strings.HasPrefix(err.Error(), "event 2: ") {
 			w.Fatalf("a third category gave %v", err)
 		}
 		w.addTx(a, in("retweet"))
@@ -160,7 +162,9 @@ func TestAddTxFollowsItsTransaction(t *testing.T) {
 	eachStore(t, func(w *world) {
 		e := w.engine(trending.Options{})
 		undo := errors.New("undo")
-		if err := w.db.Tx(w.ctx, func(tx *sql.Tx) error { return errors.Join(e.AddTx(w.ctx, tx, tag("undone", 1)), undo) }); err.Error() != "undo" {
+		if err := w.db.Tx(w.ctx, func(tx *sql.Tx) error {
+			return errors.Join(e.in.AddTx(w.ctx, tx, ingest.Event(tag("undone", 1))), undo)
+		}); err.Error() != "undo" {
 			w.Fatal(err)
 		}
 		w.addTx(e, tag("kept", 1), tag(strings.Repeat("a", 5000), 1))
@@ -179,7 +183,7 @@ func (l *loadedLog) Backlog() int64 { return l.backlog.Load() }
 func TestOverloadIsRefusedAndNotCounted(t *testing.T) {
 	w := sqliteWorld(t)
 	log := &loadedLog{Log: w.openLog()}
-	e := w.engine(trending.Options{Log: log})
+	e := w.engineOver(log, trending.Options{})
 	log.backlog.Store(1 << 30)
 	if err := e.Add(w.ctx, tag("a", 1)); !errors.Is(err, trending.ErrUnavailable) {
 		t.Fatalf("got %v", err)

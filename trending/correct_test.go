@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/trending"
 )
@@ -26,26 +28,26 @@ func (w *world) logEnds() map[int]int64 {
 func TestCorrectionMakesAnHourExactUntilReopened(t *testing.T) {
 	eachStore(t, func(w *world) {
 		e, m := w.engine(trending.Options{Capacity: 4, SketchWidth: 1}), model{}
-		hour := trending.Hour{Category: "hashtag", Start: w.ago(time.Hour).Truncate(time.Hour)}
+		hour := ingest.Hour{Category: "hashtag", Start: w.ago(time.Hour).Truncate(time.Hour)}
 		add := func(item string, n int64) {
 			m.add(noon, tagAt(item, n, hour.Start))
 			w.add(e, tagAt(item, n, hour.Start))
 		}
-		uncorrected := func() []trending.Hour {
+		uncorrected := func() []ingest.Hour {
 			w.must(e.Sync(w.ctx))
-			hours, err := e.Uncorrected(w.ctx)
+			hours, err := e.in.Uncorrected(w.ctx)
 			w.must(err)
 			return hours
 		}
 		for i := range int64(20) {
 			add(fmt.Sprint("i", i%10), 1+i%10)
 		}
-		w.equal(uncorrected(), []trending.Hour{hour})
+		w.equal(uncorrected(), []ingest.Hour{hour})
 
 		add("i9", 5) // The recount may be ahead of the fold.
-		c := trending.Correction{Hour: hour, MaxUnlisted: 12, Positions: w.logEnds(),
-			Items: []trending.ExactCount{{Key: "i6", Count: 14}, {Key: "i7", Count: 16}, {Key: "i8", Count: 18}, {Key: "i9", Spelling: "I9", Count: 25}}}
-		w.must(e.Correct(w.ctx, c))
+		c := ingest.Correction{Hour: hour, MaxUnlisted: 12, Positions: w.logEnds(),
+			Items: []ingest.ExactCount{{Key: "i6", Count: 14}, {Key: "i7", Count: 16}, {Key: "i8", Count: 18}, {Key: "i9", Spelling: "I9", Count: 25}}}
+		w.must(e.in.Correct(w.ctx, c))
 		w.must(w.rdb.FlushAll(w.ctx).Err())
 		got := w.top(e, trending.Query{K: 4, Start: hour.Start, End: hour.Start.Add(time.Hour)})
 		if !got.Exact || got.Items[0].Item != "#I9" || len(uncorrected()) != 0 {
@@ -54,8 +56,8 @@ func TestCorrectionMakesAnHourExactUntilReopened(t *testing.T) {
 		w.verify(e, m)
 
 		add("i0", 30)
-		w.equal(uncorrected(), []trending.Hour{hour})
-		if err := e.Correct(w.ctx, c); !errors.Is(err, trending.ErrConflict) {
+		w.equal(uncorrected(), []ingest.Hour{hour})
+		if err := e.in.Correct(w.ctx, c); !errors.Is(err, fault.Conflict) {
 			w.Fatalf("an old correction gave %v", err)
 		}
 		w.verify(e, m)

@@ -13,15 +13,14 @@
 // and the work of any one script grow with neither the rate of events nor the
 // number of distinct items.
 //
-// With a Log, as in the Trendline server, an event is durable when Add returns,
-// and is counted exactly once whatever Redis or the process loses. Without one,
-// retries and lost replies still count nothing twice, but a crash loses the last
-// few seconds, and what Redis loses stays lost.
+// An event is counted once, however many of Redis's replies are lost. But a crash
+// loses the last few seconds, and what Redis loses stays lost. The Trendline
+// server runs this same engine over a log in SQL, and so loses neither.
 //
 // # Design
 //
-// A Batch sums its events into one record of the log. In the background, records
-// pass through a count-min sketch and a heap, which let only the leading items'
+// Add sums its events into one record of a log. In the background, records pass
+// through a count-min sketch and a heap, which let only the leading items'
 // increments through to a capped sorted set for each minute and each hour.
 //
 // A small window is one weighted ZUNIONSTORE. For a large one, which would stall

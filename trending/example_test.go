@@ -53,8 +53,8 @@ func Example() {
 	// 2 dogs 1 views by 1
 }
 
-// A batch takes events one at a time, as a parser finds them.
-func ExampleBatch() {
+// Hashtags are folded, and shown as most people spell them.
+func Example_hashtags() {
 	ctx := context.Background()
 	rdb, stop := exampleRedis()
 	defer stop()
@@ -64,14 +64,11 @@ func ExampleBatch() {
 	}
 	defer engine.Close(ctx)
 
-	batch := engine.NewBatch()
-	defer batch.Release()
 	for _, tag := range []string{"#GoLang", "golang", "#", "#GoLang"} {
-		if err := batch.Add(trending.Event{Category: trending.Hashtag, Item: tag}); err != nil {
+		if err := engine.Add(ctx, trending.Event{Category: trending.Hashtag, Item: tag}); err != nil {
 			fmt.Println(err)
 		}
 	}
-	fmt.Println(engine.Commit(ctx, batch, trending.Guard{}))
 	_ = engine.Sync(ctx)
 
 	top, err := engine.Top(ctx, trending.Query{By: trending.ByDecay})
@@ -80,7 +77,6 @@ func ExampleBatch() {
 	}
 	fmt.Println(top.Items[0].Item, top.Items[0].ApproxCount)
 	// Output:
-	// item_id: must be 1 to 512 bytes
-	// 3 <nil>
+	// event 1: item_id: must be 1 to 512 bytes
 	// #GoLang 3
 }

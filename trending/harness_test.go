@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 
 	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
@@ -74,47 +75,63 @@ func (w *world) openLog() *eventlog.Log {
 	return log
 }
 
+// engine is an Engine, with the half of it that only the server reaches.
+type engine struct {
+	*trending.Engine
+	in *ingest.Pipeline
+}
+
 // engine starts an instance, which is closed when the test ends.
-func (w *world) engine(opts trending.Options) *trending.Engine {
+func (w *world) engine(opts trending.Options) *engine {
 	w.Helper()
-	if opts.Now == nil {
+	if w.db == nil {
+		return w.engineOver(nil, opts)
+	}
+	return w.engineOver(w.openLog(), opts)
+}
+
+func (w *world) engineOver(log ingest.Log, opts trending.Options) *engine {
+	w.Helper()
+	if opts.Logger = quiet; opts.Now == nil {
 		opts.Now = w.clock.Now
 	}
-	if opts.Logger = quiet; opts.Log == nil && w.db != nil {
-		opts.Log = w.openLog()
-	}
-	e, err := trending.New(w.rdb, opts)
+	in, err := ingest.Start(w.rdb, log, ingest.Config(opts))
 	w.must(err)
+	e := &engine{trending.Over(in), in}
 	w.Cleanup(func() { _ = e.Close(w.ctx) })
 	return e
 }
 
-func (w *world) add(e *trending.Engine, events ...trending.Event) {
+func (w *world) add(e *engine, events ...trending.Event) {
 	w.Helper()
 	w.must(e.Add(w.ctx, events...))
 }
 
 // addTx adds events as a tweet's transaction does.
-func (w *world) addTx(e *trending.Engine, events ...trending.Event) {
+func (w *world) addTx(e *engine, events ...trending.Event) {
 	w.Helper()
-	w.must(w.db.Tx(w.ctx, func(tx *sql.Tx) error { return e.AddTx(w.ctx, tx, events...) }))
+	var converted []ingest.Event
+	for _, ev := range events {
+		converted = append(converted, ingest.Event(ev))
+	}
+	w.must(w.db.Tx(w.ctx, func(tx *sql.Tx) error { return e.in.AddTx(w.ctx, tx, converted...) }))
 }
 
 // top returns a list that has every acknowledged event.
-func (w *world) top(e *trending.Engine, q trending.Query) *trending.Result {
+func (w *world) top(e *engine, q trending.Query) *trending.Result {
 	w.Helper()
 	w.sync(e)
 	return w.whole(e, q)
 }
 
 // sync waits out a client that has not yet noticed that Redis is back.
-func (w *world) sync(e *trending.Engine) {
+func (w *world) sync(e *engine) {
 	w.Helper()
 	testserver.Eventually(w, func() error { return e.Sync(w.ctx) })
 }
 
 // whole returns the first list that claims to be whole: another instance may still be announcing a recovery.
-func (w *world) whole(e *trending.Engine, q trending.Query) (result *trending.Result) {
+func (w *world) whole(e *engine, q trending.Query) (result *trending.Result) {
 	w.Helper()
 	testserver.Eventually(w, func() (err error) {
 		if result, err = e.Top(w.ctx, q); err == nil && (result.Rebuilding || result.Stale) {

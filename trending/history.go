@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/wire"
 )
 
@@ -27,7 +28,7 @@ type Point struct {
 
 // History returns an item's counts over a window, which by default is an hour.
 func (e *Engine) History(ctx context.Context, category, item string, window time.Duration) (*History, error) {
-	category, key, err := queriedItem(category, item)
+	category, key, err := ingest.ParseItem(category, item)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func (e *Engine) History(ctx context.Context, category, item string, window time
 		return cmp.Or(err, ctx.Err())
 	})
 	if err != nil {
-		return nil, unavailable(err)
+		return nil, ingest.Unreachable(err)
 	}
 	return history, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trendline/trendline/internal/bucket"
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 // Ranking says what an item's score is.
@@ -43,7 +44,7 @@ type Query struct {
 // are always set, to whole minutes; Window is set only if they came from one.
 func (q Query) Resolve(now time.Time) (Query, error) {
 	var err error
-	if q.Category, err = ParseCategory(q.Category); err != nil {
+	if q.Category, err = ingest.ParseCategory(q.Category); err != nil {
 		return q, err
 	}
 	q.K, q.By = cmp.Or(q.K, 10), cmp.Or(q.By, ByCount)

@@ -35,7 +35,7 @@ func (e *Engine) startReading(ctx context.Context, c *caches, category string, m
 	if !found || s.minute != minute || time.Since(s.asOf) > surveyAge {
 		fresh, err, _ := c.surveying.Do(fmt.Sprint(category, " ", minute), func() (_ any, err error) {
 			s := &survey{minute: minute, asOf: time.Now()}
-			if s.Survey, err = e.folder.Survey(ctx, bucket.Readable(category, minute)); err == nil {
+			if s.Survey, err = e.in.Folder.Survey(ctx, bucket.Readable(category, minute)); err == nil {
 				c.surveys.Add(category, s)
 			}
 			return s, err
@@ -102,9 +102,9 @@ func (r *reading) cached(id bucket.ID, counts bool) *bucket.Bucket {
 func (r *reading) fetch(ctx context.Context, id bucket.ID, counts bool) (*bucket.Bucket, error) {
 	for {
 		loaded, err, _ := r.copies.loading.Do(fmt.Sprint(id, counts), func() (_ any, err error) {
-			load := r.engine.store.LoadNotes
+			load := r.engine.in.Store.LoadNotes
 			if counts {
-				load = r.engine.store.Load
+				load = r.engine.in.Store.Load
 			}
 			b := &bucketCopy{asOf: time.Now(), hasCounts: counts}
 			if b.Bucket, err = load(ctx, id); err == nil && !b.Damaged {
@@ -125,7 +125,7 @@ func (r *reading) fetch(ctx context.Context, id bucket.ID, counts bool) (*bucket
 func (r *reading) checked(id bucket.ID, b *bucketCopy) *bucket.Bucket {
 	if b.hasCounts && !b.Holds(r.Heads[id].Marks) {
 		r.lost.Store(true)
-		r.engine.folder.Suspect()
+		r.engine.in.Folder.Suspect()
 		return &bucket.Bucket{}
 	}
 	return b.Bucket

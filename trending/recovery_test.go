@@ -15,6 +15,7 @@ import (
 
 	"github.com/trendline/trendline/internal/archive"
 	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/record"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
@@ -77,10 +78,10 @@ func TestEachEventCountsOnceThroughFaults(t *testing.T) {
 				r, m := rand.New(rand.NewPCG(7, uint64(len(name)))), model{}
 				item := streams[name](r)
 				var logs [2]*killableLog
-				var engines [2]*trending.Engine
+				var engines [2]*engine
 				start := func(i int) {
 					logs[i] = &killableLog{Log: w.openLog()}
-					engines[i] = w.engine(trending.Options{Capacity: capacity, SketchWidth: 64, Log: logs[i]})
+					engines[i] = w.engineOver(logs[i], trending.Options{Capacity: capacity, SketchWidth: 64})
 				}
 				start(0)
 				start(1)
@@ -157,7 +158,7 @@ func (l *stuckLog) Categories(ctx context.Context) ([]string, error) {
 func TestRepliesSayRebuildingUntilWhole(t *testing.T) {
 	w := sqliteWorld(t)
 	log := &stuckLog{Log: w.openLog()}
-	e := w.engine(trending.Options{Log: log})
+	e := w.engineOver(log, trending.Options{})
 	w.add(e, tagAt("a", 3, w.ago(time.Minute)))
 	w.must(e.Sync(w.ctx))
 	log.stuck.Store(true)
@@ -174,7 +175,7 @@ func TestRepliesSayRebuildingUntilWhole(t *testing.T) {
 func TestDeadInstanceIsTakenOver(t *testing.T) {
 	eachStore(t, func(w *world) {
 		survivor, log := w.engine(trending.Options{}), &killableLog{Log: w.openLog()}
-		dying := w.engine(trending.Options{Log: log})
+		dying := w.engineOver(log, trending.Options{})
 		w.must(survivor.Sync(w.ctx))
 		w.add(dying, tag("a", 1))
 		w.eventually(survivor, trending.Query{}, map[string]int64{"a": 1})
@@ -219,7 +220,7 @@ func TestLostCommitReplyCountsOnce(t *testing.T) {
 	w.add(e, tag("a", 1))
 
 	proxy.DropReplyAfter(testserver.Containing("needle"), func(request []byte) bool { return bytes.Contains(bytes.ToLower(request), []byte("commit")) })
-	guard := trending.Guard{Key: "once"}
+	guard := ingest.Guard{Key: "once"}
 	if _, err := w.commit(e, guard, tag("needle", 5)); !errors.Is(err, trending.ErrUnavailable) {
 		t.Fatalf("a commit with no reply gave %v", err)
 	}
@@ -321,7 +322,7 @@ func TestUnreadableSnapshotIsRecountedFromTheArchive(t *testing.T) {
 	w.must(err)
 	log, err := eventlog.Open(w.ctx, w.db, eventlog.Options{Now: w.clock.Now, Archive: files})
 	w.must(err)
-	e := w.engine(trending.Options{Log: log})
+	e := w.engineOver(log, trending.Options{})
 	w.add(e, trending.Event{Category: "hashtag", Item: "Go", UserID: "u"}, tag("b", 2))
 	w.must(e.Sync(w.ctx))
 	w.must(files.Pass(w.ctx))

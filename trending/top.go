@@ -12,6 +12,7 @@ import (
 
 	"github.com/trendline/trendline/internal/bucket"
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 const (
@@ -95,14 +96,14 @@ func (e *Engine) Top(ctx context.Context, q Query) (*Result, error) {
 		select {
 		case <-b.done:
 			if b.err != nil {
-				return nil, unavailable(b.err)
+				return nil, ingest.Unreachable(b.err)
 			} else if b.minute == minute {
 				return b.answer.result, nil
 			}
 		case <-impatient:
 			return e.stale(ctx, last.result), nil
 		case <-ctx.Done():
-			return nil, unavailable(ctx.Err())
+			return nil, ingest.Unreachable(ctx.Err())
 		}
 	}
 }
@@ -115,14 +116,14 @@ func (e *Engine) startBuild(c *caches, v *view, q Query, s span, minute int64) *
 		return v.building
 	}
 	b := &build{minute: minute, done: make(chan struct{})}
-	if !e.enter() {
-		b.err = errClosed
+	if !e.in.Enter() {
+		b.err = ingest.ErrClosed
 		close(b.done)
 		return b
 	}
 	v.building = b
 	go func() {
-		defer e.leave()
+		defer e.in.Leave()
 		last := v.answer.Load()
 		b.err = e.builds.run(func() (err error) {
 			b.answer, err = e.answer(e.life, c, q, s, minute, last)

@@ -41,7 +41,7 @@ func testCountsAndRanks(w *world) {
 	w.equal(w.top(e, trending.Query{K: 1, By: trending.ByDecay}).Items,
 		[]trending.Item{{Rank: 1, Item: "#Eid", Key: "eid", ApproxCount: 4, MaxCount: 4, Score: 3.5, Users: 2}})
 
-	small := w.engine(trending.Options{Prefix: "small", Capacity: 2, Log: nil})
+	small := w.engine(trending.Options{Prefix: "small", Capacity: 2})
 	for i := range 6 {
 		w.add(small, trending.Event{Category: "video", Item: "hit", Count: 100}, trending.Event{Category: "video", Item: fmt.Sprint(i)})
 		w.must(small.Sync(w.ctx))
@@ -138,7 +138,7 @@ func TestEventsShowWithoutSync(t *testing.T) {
 }
 
 // eventually waits for background work alone to give these counts.
-func (w *world) eventually(e *trending.Engine, q trending.Query, want map[string]int64) {
+func (w *world) eventually(e *engine, q trending.Query, want map[string]int64) {
 	w.Helper()
 	testserver.Eventually(w, func() error {
 		got, err := e.Top(w.ctx, q)

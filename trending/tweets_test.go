@@ -17,7 +17,7 @@ import (
 // tweetPlayer replays the hashtags of eight days of real tweets, in order of time.
 type tweetPlayer struct {
 	*world
-	engine *trending.Engine
+	engine *engine
 	rest   []trending.Event
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/trendline/trendline/bench/internal/report"
 	"github.com/trendline/trendline/internal/eventjson"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 const perBody = 5000
@@ -22,7 +22,7 @@ func bodies(n int, full bool) [][]byte {
 	zipf, at := rand.NewZipf(random, 1.1, 1, 100_000_000), time.Now().Add(-time.Hour).Truncate(time.Second)
 	out := make([][]byte, n)
 	for i := range n * perBody {
-		ev := trending.Event{Category: "video", Item: "v" + strconv.FormatUint(zipf.Uint64(), 10)}
+		ev := ingest.Event{Category: "video", Item: "v" + strconv.FormatUint(zipf.Uint64(), 10)}
 		if full {
 			ev.Time, ev.UserID = at.Add(time.Duration(i)*time.Millisecond), "u"+strconv.Itoa(random.IntN(1_000_000))
 		}
@@ -32,7 +32,7 @@ func bodies(n int, full bool) [][]byte {
 }
 
 func ownParser(body []byte) (int, error) {
-	return eventjson.Each(body, func(trending.Event) error { return nil })
+	return eventjson.Each(body, func(ingest.Event) error { return nil })
 }
 
 func standardParser(body []byte) (n int, err error) {

@@ -15,10 +15,10 @@ import (
 	"github.com/trendline/trendline/bench/internal/report"
 	"github.com/trendline/trendline/internal/eventjson"
 	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/kafka"
 	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
-	"github.com/trendline/trendline/trending"
 )
 
 const writers = 8
@@ -82,18 +82,18 @@ func BenchmarkThroughKafka(b *testing.B) {
 	defer db.Close()
 	log, err := eventlog.Open(ctx, db, eventlog.Options{})
 	check(b, err)
-	engine, err := trending.New(testserver.StartRedis(b).Client(), trending.Options{Log: log})
+	pipeline, err := ingest.Start(testserver.StartRedis(b).Client(), log, ingest.Config{})
 	check(b, err)
-	defer engine.Close(ctx)
-	stream, err := kafka.Open(engine, kafka.Config{Brokers: cluster.ListenAddrs(), Consume: true, Logger: slog.New(slog.DiscardHandler)})
+	defer pipeline.Close(ctx)
+	stream, err := kafka.Open(pipeline, kafka.Config{Brokers: cluster.ListenAddrs(), Consume: true, Logger: slog.New(slog.DiscardHandler)})
 	check(b, err)
 	defer stream.Close()
 	publish := func(body []byte) error {
-		batch := engine.NewBatch()
+		batch := pipeline.NewBatch()
 		defer batch.Release()
 		_, err := eventjson.Parse(body, batch)
 		if err == nil {
-			_, err = stream.Publish(ctx, body, batch, trending.Guard{})
+			_, err = stream.Publish(ctx, body, batch, ingest.Guard{})
 		}
 		return err
 	}

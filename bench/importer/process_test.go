@@ -22,9 +22,7 @@ type instance struct {
 }
 
 func serve(b *testing.B, database string) instance {
-	port, err := child.FreePort()
-	must(b, err)
-	addr := fmt.Sprint("127.0.0.1:", port)
+	addr := fmt.Sprint("127.0.0.1:", testserver.ReservePort(b))
 	cmd := exec.Command(servertest.Binary(b), "serve", "--addr", addr, "--data-dir", b.TempDir(), "--log-level", "error",
 		"--database-url", database, "--redis-url", testserver.StartRedis(b).URL())
 	cmd.Env, cmd.Stderr = servertest.Environ(), os.Stderr

@@ -54,7 +54,7 @@ func BenchmarkCache(b *testing.B) {
 		return (s.redisInfo("Memory", "used_memory") - memory) / float64(cachedLength*len(fans)), micros
 	}
 	ourBytes, ourMicros := measure(func() { s.cache(fans) }, func(timeline.Tweet) { s.must(s.Timelines.Sync(s.ctx)) })
-	if got := s.Timelines.Stats().Deliveries; got < uint64(tweets*len(fans)) {
+	if got := s.Timelines.Stats().Deliveries; got < int64(tweets*len(fans)) {
 		b.Fatalf("only %d deliveries", got)
 	}
 	s.must(s.rdb.FlushAll(s.ctx).Err())
@@ -84,7 +84,7 @@ func BenchmarkWideFanout(b *testing.B) {
 		b.Fatalf("a follower's next page has %v", ids)
 	}
 	report.Figure("From posting until one of 99,999 followers has read the tweet", millisSince(start), "ms")
-	for s.Timelines.Stats().Deliveries < uint64(len(fans)) { // The worker's own pace: Sync would hurry it.
+	for s.Timelines.Stats().Deliveries < int64(len(fans)) { // The worker's own pace: Sync would hurry it.
 		if time.Sleep(time.Millisecond); time.Since(start) > time.Minute {
 			b.Fatalf("only %d deliveries", s.Timelines.Stats().Deliveries)
 		}

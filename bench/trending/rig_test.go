@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
@@ -99,17 +100,17 @@ func persist(write func() error) error {
 	return err
 }
 
-// add counts n events through the library, in batches.
+// add counts n events without HTTP, in batches.
 func (r *rig) add(n int, next func(i int) trending.Event) {
 	for done := 0; done < n; {
-		batch := r.Engine.NewBatch()
+		batch := r.Pipeline.NewBatch()
 		for ; done < n && batch.Len() < 50_000; done++ {
-			if err := batch.Add(next(done)); err != nil {
+			if err := batch.Add(ingest.Event(next(done))); err != nil {
 				r.b.Fatal(err)
 			}
 		}
 		must(r.b, persist(func() error {
-			_, err := r.Engine.Commit(ctx, batch, trending.Guard{})
+			_, err := r.Pipeline.Commit(ctx, batch, ingest.Guard{})
 			return err
 		}))
 		batch.Release()

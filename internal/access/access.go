@@ -10,17 +10,14 @@ import (
 	"net/netip"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/wire"
 )
 
-const (
-	minSecret = 32
-	maxUserID = 128
-)
+const minSecret = 32
 
 // Caller is someone whose credentials were good.
 type Caller struct {
@@ -92,7 +89,7 @@ func (v *Verifier) Verify(credential string) (Caller, error) {
 		return Caller{}, errors.New("the token has no exp")
 	case err != nil:
 		return Caller{}, errors.New("the token is not a JWT signed by HS256 with this server's secret")
-	case !isUserID(string(c.User)):
+	case wire.CheckUserID(string(c.User)) != nil:
 		return Caller{}, errors.New("the token's sub is not a user id")
 	}
 	return Caller{User: string(c.User), Expires: c.ExpiresAt.Time}, nil
@@ -103,17 +100,13 @@ type claims struct {
 	User wire.ID `json:"sub"` // a string or an integer, as everywhere
 }
 
-func isUserID(id string) bool {
-	return id != "" && len(id) <= maxUserID && !strings.ContainsFunc(id, unicode.IsControl)
-}
-
 // Sign returns a token for user.
 func Sign(secret, user string, expires time.Time) (string, error) {
 	if err := checkSecret("TRENDLINE_JWT_SECRET", secret); err != nil {
 		return "", err
 	}
-	if !isUserID(user) {
-		return "", fmt.Errorf("a user id is 1 to %d bytes without control characters", maxUserID)
+	if err := wire.CheckUserID(user); err != nil {
+		return "", fault.At(err, "the user id")
 	}
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": user, "exp": expires.Unix()}).SignedString([]byte(secret))
 }

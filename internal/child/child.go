@@ -9,7 +9,6 @@ package child
 import (
 	"fmt"
 	"io"
-	"net"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -73,14 +72,4 @@ func (p *Process) Stop(sig syscall.Signal) int {
 	p.Signal(sig)
 	<-p.done
 	return p.cmd.ProcessState.ExitCode()
-}
-
-// FreePort returns a loopback port that was free a moment ago.
-func FreePort() (int, error) {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	port := l.Addr().(*net.TCPAddr).Port
-	return port, l.Close()
 }

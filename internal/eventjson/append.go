@@ -4,13 +4,13 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/wire"
-	"github.com/trendline/trendline/trending"
 )
 
 // Append appends ev as one JSON object that Each reads back, leaving out the
 // optional fields that are zero. Its strings must be valid UTF-8.
-func Append(dst []byte, ev trending.Event) []byte {
+func Append(dst []byte, ev ingest.Event) []byte {
 	dst = wire.AppendString(append(dst, `{"item_id":`...), ev.Item)
 	dst = wire.AppendString(append(dst, `,"type":`...), ev.Category)
 	if !ev.Time.IsZero() {

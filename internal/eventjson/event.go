@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/wire"
-	"github.com/trendline/trendline/trending"
 )
-
-const maxCount = 1_000_000_000
 
 type field uint8
 
@@ -36,7 +34,7 @@ type parser struct {
 }
 
 // event reads one object and hands it to fn. Of two fields with one name, the last counts.
-func (p *parser) event(fn func(trending.Event) error) error {
+func (p *parser) event(fn func(ingest.Event) error) error {
 	if !p.take('{') {
 		return p.expected("an event, which is a JSON object")
 	}
@@ -57,7 +55,7 @@ func (p *parser) event(fn func(trending.Event) error) error {
 			return err
 		}
 	}
-	var ev trending.Event
+	var ev ingest.Event
 	if err := p.convert(&ev, &values); err != nil {
 		return err
 	}
@@ -114,7 +112,7 @@ func (p *parser) field() (field, error) {
 	return extra, err
 }
 
-func (p *parser) convert(ev *trending.Event, values *[extra + 1]value) (err error) {
+func (p *parser) convert(ev *ingest.Event, values *[extra + 1]value) (err error) {
 	for _, required := range [...]field{itemID, category} {
 		if values[required].kind == null {
 			return inField(required, fault.Invalid.New("is required"))
@@ -174,9 +172,9 @@ func toCount(v value) (int64, error) {
 		if len(v.text) == 1 && v.text != "0" {
 			return int64(v.text[0] - '0'), nil
 		}
-		if n, err := strconv.ParseFloat(v.text, 64); err == nil && n == math.Trunc(n) && 1 <= n && n <= maxCount {
+		if n, err := strconv.ParseFloat(v.text, 64); err == nil && n == math.Trunc(n) && 1 <= n && n <= ingest.MaxCount {
 			return int64(n), nil
 		}
 	}
-	return 0, fault.Invalid.New("must be a whole number from 1 to %d", maxCount)
+	return 0, fault.Invalid.New("must be a whole number from 1 to %d", ingest.MaxCount)
 }

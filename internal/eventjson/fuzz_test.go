@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/wire"
-	"github.com/trendline/trendline/trending"
 )
 
 // referenceValues splits a body into the JSON of its events, with encoding/json.
@@ -36,7 +36,7 @@ func referenceValues(body []byte) (values []json.RawMessage, ok bool) {
 	}
 }
 
-func referenceEvent(raw json.RawMessage) (ev trending.Event, ok bool) {
+func referenceEvent(raw json.RawMessage) (ev ingest.Event, ok bool) {
 	var (
 		fields map[string]json.RawMessage
 		item   wire.ID

@@ -4,22 +4,22 @@ import (
 	"bytes"
 
 	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 const byteOrderMark = "\uFEFF"
 
 // Parse adds the events of body to batch and returns how many there were.
 // After an error the batch holds those before it, and must not be committed.
-func Parse(body []byte, batch *trending.Batch) (int, error) {
+func Parse(body []byte, batch *ingest.Batch) (int, error) {
 	return Each(body, batch.Add)
 }
 
 // ParseOne adds the one event that line holds to batch. Its error names no
 // line, and leaves the batch as it was.
-func ParseOne(line []byte, batch *trending.Batch) error {
+func ParseOne(line []byte, batch *ingest.Batch) error {
 	p := parser{scanner: scanner{data: line}}
-	return p.event(func(ev trending.Event) error {
+	return p.event(func(ev ingest.Event) error {
 		if p.skipSpace(); !p.atEnd() {
 			return p.expected("nothing after the event")
 		}
@@ -30,7 +30,7 @@ func ParseOne(line []byte, batch *trending.Batch) error {
 // Each calls fn for every event of body and returns how many there were. An
 // event's strings are valid only during the call. An error, fn's too, names the
 // line on which its event starts.
-func Each(body []byte, fn func(trending.Event) error) (int, error) {
+func Each(body []byte, fn func(ingest.Event) error) (int, error) {
 	p := parser{scanner: scanner{data: bytes.TrimPrefix(body, []byte(byteOrderMark))}}
 	if p.skipSpace(); p.atEnd() {
 		return 0, fault.Invalid.New("the body is empty: send an event, an array of events, or JSON Lines")
@@ -41,7 +41,7 @@ func Each(body []byte, fn func(trending.Event) error) (int, error) {
 	return p.lines(fn)
 }
 
-func (p *parser) lines(fn func(trending.Event) error) (n int, err error) {
+func (p *parser) lines(fn func(ingest.Event) error) (n int, err error) {
 	for !p.atEnd() {
 		start := p.pos
 		if err := p.event(fn); err != nil {
@@ -56,7 +56,7 @@ func (p *parser) lines(fn func(trending.Event) error) (n int, err error) {
 	return n, nil
 }
 
-func (p *parser) array(fn func(trending.Event) error) (n int, err error) {
+func (p *parser) array(fn func(ingest.Event) error) (n int, err error) {
 	for more := !p.take(']'); more; {
 		p.skipSpace()
 		start := p.pos

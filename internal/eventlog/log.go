@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -85,9 +84,4 @@ func Open(ctx context.Context, db *sqldb.DB, opts Options) (*Log, error) {
 func (l *Log) UserSeed() uint64 { return l.seed }
 
 // unavailable gives a failure of the database its kind.
-func unavailable(err error) error {
-	if _, hasKind := errors.AsType[*fault.Error](err); err == nil || hasKind {
-		return err
-	}
-	return fault.Unavailable.Wrap(err, "the database is unavailable")
-}
+func unavailable(err error) error { return fault.Unavailable.Cover(err, "the database is unavailable") }

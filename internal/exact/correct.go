@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/trending"
 )
 
@@ -15,19 +16,19 @@ const correctionTimeout = time.Hour
 
 // RunCorrections corrects hours until ctx ends. Instances take turns, and count
 // one hour at a time. Without DuckDB it returns at once.
-func (c *Counter) RunCorrections(ctx context.Context, e *trending.Engine) {
+func (c *Counter) RunCorrections(ctx context.Context, p *ingest.Pipeline) {
 	if Available {
-		c.archive.Repeat(ctx, "correct", func(ctx context.Context) error { return c.Correct(ctx, e) })
+		c.archive.Repeat(ctx, "correct", func(ctx context.Context) error { return c.Correct(ctx, p) })
 	}
 }
 
 // Correct gives the engine the exact top list of each closed hour whose bucket
 // is approximate. An hour that gets events meanwhile is left for the next call.
-func (c *Counter) Correct(ctx context.Context, e *trending.Engine) error {
+func (c *Counter) Correct(ctx context.Context, p *ingest.Pipeline) error {
 	if !Available {
 		return nil
 	}
-	hours, err := e.Uncorrected(ctx)
+	hours, err := p.Uncorrected(ctx)
 	if err != nil {
 		return err
 	}
@@ -36,27 +37,27 @@ func (c *Counter) Correct(ctx context.Context, e *trending.Engine) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if failed := c.correctHour(ctx, e, hour); err == nil && failed != nil && !errors.Is(failed, fault.Conflict) {
+		if failed := c.correctHour(ctx, p, hour); err == nil && failed != nil && !errors.Is(failed, fault.Conflict) {
 			err = fmt.Errorf("correct %s at %s: %w", hour.Category, hour.Start.Format(time.RFC3339), failed)
 		}
 	}
 	return err
 }
 
-func (c *Counter) correctHour(ctx context.Context, e *trending.Engine, hour trending.Hour) error {
+func (c *Counter) correctHour(ctx context.Context, p *ingest.Pipeline, hour ingest.Hour) error {
 	ctx, cancel := context.WithTimeout(ctx, correctionTimeout)
 	defer cancel()
 	from := hour.Start.Unix() / 60
-	top, counted, err := c.count(ctx, hour.Category, job{From: from, To: from + 60, Limit: e.Capacity() + 1, Spellings: hour.Category == trending.Hashtag})
+	top, counted, err := c.count(ctx, hour.Category, job{From: from, To: from + 60, Limit: p.Store.Capacity() + 1, Spellings: hour.Category == trending.Hashtag})
 	if err != nil {
 		return err
 	}
-	correction := trending.Correction{Hour: hour, Positions: counted}
-	top, correction.MaxUnlisted = cut(top, e.Capacity())
+	correction := ingest.Correction{Hour: hour, Positions: counted}
+	top, correction.MaxUnlisted = cut(top, p.Store.Capacity())
 	for _, entry := range top {
-		correction.Items = append(correction.Items, trending.ExactCount{Key: entry.Key, Spelling: entry.Spelling, Count: entry.Count})
+		correction.Items = append(correction.Items, ingest.ExactCount{Key: entry.Key, Spelling: entry.Spelling, Count: entry.Count})
 	}
-	if err := e.Correct(ctx, correction); err != nil {
+	if err := p.Correct(ctx, correction); err != nil {
 		return err
 	}
 	c.opts.Logger.Debug("corrected an hour", "category", hour.Category, "hour", hour.Start)

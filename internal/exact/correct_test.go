@@ -16,6 +16,7 @@ import (
 
 	"github.com/trendline/trendline/internal/archive"
 	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
@@ -24,11 +25,12 @@ import (
 // system is an engine with small buckets, its log and archive, and a counter.
 type system struct {
 	*Counter
-	t      *testing.T
-	db     *sqldb.DB
-	redis  *redis.Client
-	clock  *testserver.Clock
-	engine *trending.Engine
+	t        *testing.T
+	db       *sqldb.DB
+	redis    *redis.Client
+	clock    *testserver.Clock
+	engine   *trending.Engine
+	pipeline *ingest.Pipeline
 }
 
 const capacity = 16
@@ -49,8 +51,9 @@ func newSystem(t *testing.T, databaseURL string) *system {
 	must(t, err)
 	log, err := eventlog.Open(t.Context(), db, eventlog.Options{Archive: files, Now: s.clock.Now, Logger: quiet})
 	must(t, err)
-	s.engine, err = trending.New(s.redis, trending.Options{Log: log, Capacity: capacity, SketchWidth: 256, Now: s.clock.Now, Logger: quiet})
+	s.pipeline, err = ingest.Start(s.redis, log, ingest.Config{Capacity: capacity, SketchWidth: 256, Now: s.clock.Now, Logger: quiet})
 	must(t, err)
+	s.engine = trending.Over(s.pipeline)
 	t.Cleanup(func() { _ = s.engine.Close(context.Background()) })
 	s.Counter = New(files, Options{Blocked: StoredBlocklist(db), Timeout: 10 * time.Minute, Now: s.clock.Now, Logger: quiet})
 	return s
@@ -102,8 +105,8 @@ func (s *system) correctAndCheck(hour time.Time) {
 	s.t.Helper()
 	must(s.t, s.engine.Sync(s.t.Context()))
 	testserver.Eventually(s.t, func() error {
-		must(s.t, s.Correct(s.t.Context(), s.engine))
-		left, err := s.engine.Uncorrected(s.t.Context())
+		must(s.t, s.Correct(s.t.Context(), s.pipeline))
+		left, err := s.pipeline.Uncorrected(s.t.Context())
 		if len(left) > 0 {
 			return fmt.Errorf("still approximate: %v", left)
 		}
@@ -175,7 +178,7 @@ func TestCorrectionsRunByThemselves(t *testing.T) {
 	s.overflow(hour, 5)
 	ctx, stop := context.WithCancel(t.Context())
 	done := make(chan struct{})
-	go func() { defer close(done); s.RunCorrections(ctx, s.engine) }()
+	go func() { defer close(done); s.RunCorrections(ctx, s.pipeline) }()
 	defer func() { stop(); <-done }()
 	s.clock.Advance(time.Minute)
 	testserver.Eventually(t, func() error {

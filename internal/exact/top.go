@@ -3,7 +3,6 @@ package exact
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/trending"
@@ -32,8 +31,8 @@ func (c *Counter) Top(ctx context.Context, q trending.Query) (*trending.Result, 
 		return err
 	})
 	if err != nil {
-		if ctx.Err() == nil && !errors.As(err, new(*fault.Error)) { // The database, the disk or Spark.
-			err = fault.Unavailable.Wrap(err, "the exact count failed")
+		if ctx.Err() == nil { // The database, the disk or Spark.
+			err = fault.Unavailable.Cover(err, "the exact count failed")
 		}
 		return nil, err
 	}

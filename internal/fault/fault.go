@@ -37,6 +37,14 @@ func (k Kind) Wrap(cause error, format string, args ...any) error {
 	return &Error{Kind: k, Detail: fmt.Sprintf(format, args...), cause: cause}
 }
 
+// Cover gives this kind to an error that has none. It returns any other, and nil, as it is.
+func (k Kind) Cover(err error, detail string) error {
+	if _, hasKind := errors.AsType[*Error](err); err == nil || hasKind {
+		return err
+	}
+	return &Error{Kind: k, Detail: detail, cause: err}
+}
+
 // Error is an error with a kind.
 type Error struct {
 	Kind   Kind

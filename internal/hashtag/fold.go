@@ -24,21 +24,6 @@ func Fold(s string) string {
 	return norm.NFKC.String(strings.Map(upperCherokee, caseFolder.String(s)))
 }
 
-// AppendFold appends Fold of s to dst. It does not allocate for ASCII that fits.
-func AppendFold(dst, s []byte) []byte {
-	start := len(dst)
-	for _, c := range s {
-		if c >= utf8.RuneSelf {
-			return append(dst[:start], Fold(string(s))...)
-		}
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		dst = append(dst, c)
-	}
-	return dst
-}
-
 // upperCherokee mends caseFolder, which swaps the two cases of this one script
 // where Unicode folds both to the capitals.
 func upperCherokee(r rune) rune {

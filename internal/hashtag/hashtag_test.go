@@ -108,8 +108,7 @@ func TestEveryCaseOfALetterFoldsAlike(t *testing.T) {
 }
 
 func TestFoldingASCIIDoesNotAllocate(t *testing.T) {
-	buf, mixed := make([]byte, 0, 16), []byte("VPDebate")
-	if n := testing.AllocsPerRun(100, func() { Fold("covid_19"); AppendFold(buf, mixed) }); n != 0 {
+	if n := testing.AllocsPerRun(100, func() { Fold("covid_19") }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -138,9 +137,6 @@ func FuzzText(f *testing.F) {
 			if again := Extract("#" + tag.Spelling); len(again) != 1 || again[0] != tag {
 				t.Errorf("%+q alone gives %+q", tag, again)
 			}
-		}
-		if got := string(AppendFold([]byte("X"), []byte(text))); got != "X"+Fold(text) {
-			t.Errorf("AppendFold gives %+q, Fold %+q", got, Fold(text))
 		}
 		if n := Length(text); (n == 0) != (text == "") || n > urlLength*len(text) {
 			t.Errorf("length %d", n)

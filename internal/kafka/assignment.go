@@ -18,7 +18,7 @@ func (m *member) assigned(ctx context.Context, offsets map[string]map[int32]kgo.
 	// Cursors are read before the ends, or one that moves meanwhile would seem to be past its end.
 	cursors := map[int32]int64{}
 	for _, p := range partitions {
-		at, err := m.engine.Cursor(ctx, m.cursorName(p))
+		at, err := m.pipeline.Cursor(ctx, m.cursorName(p))
 		if err != nil {
 			return nil, err
 		}
@@ -37,7 +37,7 @@ func (m *member) assigned(ctx context.Context, offsets map[string]map[int32]kgo.
 			err = m.rewind(ctx, p, at, end)
 		}
 		if err == nil {
-			at, err = m.engine.Cursor(ctx, m.cursorName(p))
+			at, err = m.pipeline.Cursor(ctx, m.cursorName(p))
 		}
 		if err != nil {
 			return nil, err

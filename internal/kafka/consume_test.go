@@ -131,9 +131,9 @@ func TestEventWithoutATimestampTakesTheRecords(t *testing.T) {
 	r.write(0, event("now"))
 	i := r.start()
 	r.drain(i)
-	r.check(i.engine.Sync(t.Context()))
+	r.check(i.pipeline.Sync(t.Context()))
 	for window, want := range map[time.Duration]int{5 * time.Minute: 1, time.Hour: 2} {
-		if top := must(i.engine.Top(t.Context(), trending.Query{Category: "v", Window: window}))(t); len(top.Items) != want || top.Items[0].Key != "now" {
+		if top := must(trending.Over(i.pipeline).Top(t.Context(), trending.Query{Category: "v", Window: window}))(t); len(top.Items) != want || top.Items[0].Key != "now" {
 			t.Errorf("the last %v has %+v", window, top.Items)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/trendline/trendline/internal/eventjson"
 	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 var errCursorWentBack = errors.New("a cursor went back, as after a restore of the database")
@@ -34,9 +34,9 @@ func (m *member) countPartition(ctx context.Context, p kgo.FetchPartition) error
 		case err == nil:
 			m.advance(p.Partition, records[len(records)-1].Offset+1, p.HighWatermark)
 			most = min(2*most, len(p.Records))
-		case errors.Is(err, trending.ErrCursorMoved):
+		case errors.Is(err, ingest.ErrCursorMoved):
 			// Another member was here first, or our own commit went through and its reply was lost.
-			stored, err := m.engine.Cursor(ctx, m.cursorName(p.Partition))
+			stored, err := m.pipeline.Cursor(ctx, m.cursorName(p.Partition))
 			if err != nil || stored < at {
 				return cmp.Or(err, errCursorWentBack)
 			}
@@ -70,8 +70,8 @@ func (m *member) count(ctx context.Context, from int64, records []*kgo.Record, b
 	// Bad records go first, so that a crash can repeat one but never lose it.
 	rejected := m.deadLetter(ctx, records, bad)
 	last := records[len(records)-1]
-	cursor := trending.Cursor{Name: m.cursorName(last.Partition), From: from, To: last.Offset + 1}
-	if _, err := m.engine.Commit(ctx, batch, trending.Guard{Cursor: cursor}); err != nil {
+	cursor := ingest.Cursor{Name: m.cursorName(last.Partition), From: from, To: last.Offset + 1}
+	if _, err := m.pipeline.Commit(ctx, batch, ingest.Guard{Cursor: cursor}); err != nil {
 		return err
 	}
 	m.consumed.Add(int64(len(records)))
@@ -81,14 +81,14 @@ func (m *member) count(ctx context.Context, from int64, records []*kgo.Record, b
 
 // gather returns the events of the good records, and adds the others to bad.
 // Like a request, a record counts whole or not at all.
-func (m *member) gather(records []*kgo.Record, bad map[int64]rejection) (*trending.Batch, error) {
-	batch, spoiled := m.engine.NewBatch(), false
+func (m *member) gather(records []*kgo.Record, bad map[int64]rejection) (*ingest.Batch, error) {
+	batch, spoiled := m.pipeline.NewBatch(), false
 	for _, r := range records {
 		if _, known := bad[r.Offset]; known || r.Attrs.IsControl() || m.alreadyCounted(r) {
 			continue
 		}
 		before := batch.Len()
-		_, err := eventjson.Each(r.Value, func(ev trending.Event) error {
+		_, err := eventjson.Each(r.Value, func(ev ingest.Event) error {
 			// Kafka writes "no timestamp" as -1.
 			if ev.Time.IsZero() && r.Timestamp.UnixMilli() > 0 {
 				ev.Time = r.Timestamp

@@ -9,7 +9,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 // The engine's cursors are all the state that this package keeps.
@@ -32,7 +32,7 @@ const countedHeader = "trendline-counted-by"
 // countedMark returns this database's value for countedHeader.
 func (s *Stream) countedMark(ctx context.Context) ([]byte, error) {
 	for {
-		origin, err := s.engine.Cursor(ctx, originCursor)
+		origin, err := s.pipeline.Cursor(ctx, originCursor)
 		if err != nil || origin != 0 {
 			return strconv.AppendInt(nil, origin, 16), err
 		}
@@ -45,7 +45,7 @@ func (s *Stream) countedMark(ctx context.Context) ([]byte, error) {
 // noteTopic reports a topic that was recreated, even while no instance ran.
 func (s *Stream) noteTopic(ctx context.Context, id topicID) error {
 	name, current := topicCursor(s.cfg.Topic), int64(binary.BigEndian.Uint64(id[8:])>>1|1)
-	last, err := s.engine.Cursor(ctx, name)
+	last, err := s.pipeline.Cursor(ctx, name)
 	if err != nil || last == current {
 		return err
 	}
@@ -59,10 +59,10 @@ func (s *Stream) noteTopic(ctx context.Context, id topicID) error {
 
 // move sets a cursor without counting anything, unless someone else moves it first.
 func (s *Stream) move(ctx context.Context, name string, from, to int64) (moved bool, err error) {
-	batch := s.engine.NewBatch()
+	batch := s.pipeline.NewBatch()
 	defer batch.Release()
-	_, err = s.engine.Commit(ctx, batch, trending.Guard{Cursor: trending.Cursor{Name: name, From: from, To: to}})
-	if errors.Is(err, trending.ErrCursorMoved) {
+	_, err = s.pipeline.Commit(ctx, batch, ingest.Guard{Cursor: ingest.Cursor{Name: name, From: from, To: to}})
+	if errors.Is(err, ingest.ErrCursorMoved) {
 		return false, nil
 	}
 	return err == nil, err

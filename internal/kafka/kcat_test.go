@@ -14,7 +14,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kfake"
 
-	"github.com/trendline/trendline/internal/child"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
@@ -35,11 +34,7 @@ func kcat(t *testing.T, broker, input string, args ...string) string {
 
 // serve starts the real program, and returns its URL and a way to kill it.
 func serve(t *testing.T, env []string) (url string, kill func()) {
-	port, err := child.FreePort()
-	if err != nil {
-		t.Fatal(err)
-	}
-	addr := fmt.Sprint("127.0.0.1:", port)
+	addr := fmt.Sprint("127.0.0.1:", testserver.ReservePort(t))
 	cmd := exec.Command(servertest.Binary(t), "serve", "--addr", addr, "--data-dir", t.TempDir())
 	cmd.Env, cmd.Stderr = servertest.Environ(env...), t.Output()
 	if err := cmd.Start(); err != nil {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/trendline/trendline/internal/eventjson"
 	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 const (
@@ -37,8 +37,8 @@ func producerOptions(topic string) []kgo.Opt {
 //
 // With a guard, the events count once or not at all. Without one, an error from
 // Kafka may leave some of them in the topic, and those are counted.
-func (s *Stream) Publish(ctx context.Context, body []byte, batch *trending.Batch, guard trending.Guard) (int, error) {
-	accepted, replayed, err := s.engine.Admit(ctx, batch, guard)
+func (s *Stream) Publish(ctx context.Context, body []byte, batch *ingest.Batch, guard ingest.Guard) (int, error) {
+	accepted, replayed, err := s.pipeline.Admit(ctx, batch, guard)
 	if err != nil || replayed {
 		return accepted, err
 	}
@@ -55,7 +55,7 @@ func (s *Stream) Publish(ctx context.Context, body []byte, batch *trending.Batch
 	if _, err := s.produce(ctx, body, []kgo.RecordHeader{{Key: countedHeader, Value: mark}}); err != nil {
 		return 0, err
 	}
-	return s.engine.Commit(ctx, batch, guard)
+	return s.pipeline.Commit(ctx, batch, guard)
 }
 
 func (s *Stream) produce(ctx context.Context, body []byte, headers []kgo.RecordHeader) (int, error) {
@@ -66,7 +66,7 @@ func (s *Stream) produce(ctx context.Context, body []byte, headers []kgo.RecordH
 		made    int
 	)
 	d := s.newDelivery(ctx)
-	n, err := eventjson.Each(body, func(ev trending.Event) error {
+	n, err := eventjson.Each(body, func(ev ingest.Event) error {
 		if ev.Time.IsZero() {
 			ev.Time = now
 		}

@@ -37,8 +37,8 @@ func TestPublishedEventsAreRecordsAndThenCounts(t *testing.T) {
 		t.Errorf("%d partitions hold %v, want %v", n, got, want)
 	}
 	r.expect(i, map[string]int64{"7": 1, "b": 5})
-	r.check(i.engine.Sync(t.Context()))
-	top := must(i.engine.Top(t.Context(), trending.Query{Category: "v"}))(t)
+	r.check(i.pipeline.Sync(t.Context()))
+	top := must(trending.Over(i.pipeline).Top(t.Context(), trending.Query{Category: "v"}))(t)
 	if len(top.Items) != 2 || top.Items[0].Key != "b" || top.Items[0].ApproxCount != 5 {
 		t.Errorf("top is %+v", top.Items)
 	}

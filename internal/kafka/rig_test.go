@@ -17,10 +17,10 @@ import (
 
 	"github.com/trendline/trendline/internal/eventjson"
 	"github.com/trendline/trendline/internal/eventlog"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/record"
 	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
-	"github.com/trendline/trendline/trending"
 )
 
 const (
@@ -38,7 +38,7 @@ type rig struct {
 	redis    *testserver.Redis
 	db       *sqldb.DB
 	clock    *testserver.Clock
-	options  trending.Options
+	options  ingest.Config
 }
 
 func must[T any](v T, err error) func(testing.TB) T {
@@ -89,14 +89,14 @@ func (r *rig) start(change ...func(*Config)) instance {
 	logger := slog.New(slog.NewTextHandler(r.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	options := r.options
 	options.Now, options.Logger = r.clock.Now, logger
-	options.Log = must(eventlog.Open(r.Context(), r.db, eventlog.Options{Now: r.clock.Now, Logger: logger}))(r)
-	engine := must(trending.New(r.redis.Client(), options))(r)
-	r.Cleanup(func() { _ = engine.Close(context.Background()) })
+	log := must(eventlog.Open(r.Context(), r.db, eventlog.Options{Now: r.clock.Now, Logger: logger}))(r)
+	pipeline := must(ingest.Start(r.redis.Client(), log, options))(r)
+	r.Cleanup(func() { _ = pipeline.Close(context.Background()) })
 	cfg := Config{Brokers: r.kafka.ListenAddrs(), Consume: true, Now: r.clock.Now, Logger: logger, patience: 2 * time.Minute, interval: 100 * time.Millisecond}
 	for _, fn := range change {
 		fn(&cfg)
 	}
-	s := must(Open(engine, cfg))(r)
+	s := must(Open(pipeline, cfg))(r)
 	leave := sync.OnceFunc(s.Close)
 	r.Cleanup(leave)
 	return instance{s, leave}
@@ -106,12 +106,12 @@ func publishOnly(c *Config) { c.Consume = false }
 
 // post does what the route does.
 func (i instance) post(body, key string) (int, error) {
-	batch := i.engine.NewBatch()
+	batch := i.pipeline.NewBatch()
 	defer batch.Release()
 	if _, err := eventjson.Parse([]byte(body), batch); err != nil {
 		return 0, err
 	}
-	return i.Publish(context.Background(), []byte(body), batch, trending.Guard{Key: key, Fingerprint: []byte(body)})
+	return i.Publish(context.Background(), []byte(body), batch, ingest.Guard{Key: key, Fingerprint: []byte(body)})
 }
 
 func event(item string) string { return fmt.Sprintf(`{"item_id":%q,"type":"v"}`, item) }
@@ -151,7 +151,7 @@ func (r *rig) drain(i instance) {
 	r.Helper()
 	testserver.Eventually(r, func() error {
 		for _, p := range r.kafka.PartitionInfos(topic) {
-			at, err := i.engine.Cursor(r.Context(), partitionCursor(topic, r.kafka.TopicInfo(topic).TopicID, p.Partition))
+			at, err := i.pipeline.Cursor(r.Context(), partitionCursor(topic, r.kafka.TopicInfo(topic).TopicID, p.Partition))
 			if err != nil || at != p.HighWatermark {
 				return fmt.Errorf("partition %d is at %d of %d: %w", p.Partition, at, p.HighWatermark, err)
 			}

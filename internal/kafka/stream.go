@@ -10,13 +10,13 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"github.com/trendline/trendline/trending"
+	"github.com/trendline/trendline/internal/ingest"
 )
 
 // Stream is one instance's connection to the topic.
 type Stream struct {
 	cfg        Config
-	engine     *trending.Engine
+	pipeline   *ingest.Pipeline
 	connection []kgo.Opt
 	client     *kgo.Client // produces and asks; each group member has another
 
@@ -44,8 +44,8 @@ type Stats struct {
 
 // Open starts the background work. It fails only for bad settings: while Kafka
 // is down it keeps trying, and Ping and Publish say why.
-func Open(engine *trending.Engine, cfg Config) (_ *Stream, err error) {
-	s := &Stream{cfg: cfg, engine: engine, checked: make(chan struct{})}
+func Open(pipeline *ingest.Pipeline, cfg Config) (_ *Stream, err error) {
+	s := &Stream{cfg: cfg, pipeline: pipeline, checked: make(chan struct{})}
 	if err = s.cfg.complete(); err == nil {
 		s.connection, err = s.cfg.connection()
 	}

@@ -12,12 +12,7 @@ import (
 	"github.com/trendline/trendline/internal/record"
 )
 
-func unavailable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.Unavailable.Wrap(err, "Redis is unavailable")
-}
+func unavailable(err error) error { return fault.Unavailable.Cover(err, "Redis is unavailable") }
 
 // Admit registers the categories. Processes that do so at once can pass the limit by a few.
 func (l *Log) Admit(ctx context.Context, a record.Append) (record.Receipt, error) {

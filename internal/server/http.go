@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-redis/redis_rate/v10"
 	"golang.org/x/net/netutil"
 
 	"github.com/trendline/trendline/api"
+	"github.com/trendline/trendline/internal/backend"
 	"github.com/trendline/trendline/internal/config"
 )
 
@@ -87,17 +87,13 @@ func reachable(addr *net.TCPAddr) string {
 }
 
 func (s *Server) handler(draining <-chan struct{}) (http.Handler, error) {
-	set, registry := s.settings, s.metrics()
-	opts := api.Options{
-		Engine: s.Engine, Timelines: s.Timelines, Redis: s.Redis.Client, RedisPrefix: set.RedisPrefix,
-		Keys: set.APIKeys, JWTSecret: set.JWTSecret, CORSOrigins: set.CORSOrigins, TrustedProxies: set.TrustedProxies,
-		ReadLimit: redis_rate.Limit(set.RateLimitRead), WriteLimit: redis_rate.Limit(set.RateLimitWrite),
-		ServerLimit: redis_rate.Limit(set.RateLimitServer), SigninLimit: redis_rate.Limit(set.RateLimitSignin),
-		MaxStreams: set.MaxStreams, Exact: s.Exact.Top, Metrics: registry, Status: s.status(registry),
-		OperationsOnly: set.Role == "worker", Draining: draining, Now: s.opts.Now, Logger: s.opts.Logger,
+	registry := s.metrics()
+	b := backend.Backend{
+		Engine: s.Engine, Pipeline: s.Pipeline, Timelines: s.Timelines, Redis: s.Redis.Client, Exact: s.Exact.Top,
+		Metrics: registry, Status: s.status(registry), Draining: draining, Now: s.opts.Now, Logger: s.opts.Logger,
 	}
 	if s.kafka != nil {
-		opts.Publish = s.kafka.Publish
+		b.Publish = s.kafka.Publish
 	}
-	return api.New(opts)
+	return api.New(s.settings, b)
 }

@@ -36,21 +36,21 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 	}
 	e := p.Engine.Stats()
 	put("events_total", float64(e.Events), "Events acknowledged.")
-	put("events_refused_total", float64(e.Refused), "Events refused for overload.")
+	put("events_refused_total", float64(e.Refused), "Events refused for overload or an outage.")
 	put("fold_lag_seconds", e.FoldLag.Seconds(), "How long the oldest acknowledged event has waited to reach Redis.")
 	put("topk_cache_hits_total", float64(e.CacheHits), "Top-K reads answered from this instance's cache.")
 	put("topk_cache_misses_total", float64(e.CacheMisses), "Top-K reads that went to Redis.")
 	put("error_bound_width", float64(e.BoundWidth), "The widest max_count less approx_count in a recent list.")
-	put("bucket_rebuilds_total", float64(e.Rebuilds), "Buckets rebuilt from the log and the archive.")
+	put("bucket_rebuilds_total", float64(e.Rebuilds), "Times that Redis was found to have lost counts.")
 	put("rebuilding", flag(e.Rebuilding), "1 while lost counts are being restored.")
 
 	t := p.Timelines.Stats()
 	put("tweets_total", float64(t.Published), "Tweets published.")
 	put("deliveries_total", float64(t.Deliveries), "Tweets pushed to a follower.")
-	put("fanout_lag_seconds", t.FanoutLag.Seconds(), "The age of the oldest undelivered tweet.")
-	put("fanout_pending_jobs", float64(t.PendingJobs), "Fan-out jobs that wait.")
-	put("timeline_cache_hits_total", float64(t.CacheHits), "Home pages read from Redis.")
-	put("timeline_cache_misses_total", float64(t.CacheMisses), "Home pages that needed SQL.")
+	put("fanout_lag_seconds", t.FanoutLag.Seconds(), "The age of the oldest change that is not yet in the cached timelines.")
+	put("fanout_pending_changes", float64(t.PendingChanges), "Changes that are not yet in the cached timelines.")
+	put("timeline_cache_hits_total", float64(t.CacheHits), "Home pages that needed no timeline query in SQL.")
+	put("timeline_cache_misses_total", float64(t.CacheMisses), "Home pages that needed one.")
 
 	if p.kafka != nil {
 		k := p.kafka.Stats()

@@ -13,6 +13,7 @@ import (
 	"github.com/trendline/trendline/internal/archive"
 	"github.com/trendline/trendline/internal/eventlog"
 	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/kafka"
 	"github.com/trendline/trendline/internal/redisconn"
 	"github.com/trendline/trendline/internal/sqldb"
@@ -75,13 +76,14 @@ func (s *Server) openTrends(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Engine, err = trending.New(s.Redis.Client, trending.Options{
+	s.Pipeline, err = ingest.Start(s.Redis.Client, log, ingest.Config{
 		Prefix: set.RedisPrefix, Capacity: set.BucketCapacity, SketchWidth: set.SketchWidth, SketchDepth: set.SketchDepth,
-		MaxCategories: set.MaxCategories, RisingMinUsers: set.RisingMinUsers, Log: log, Now: now, Logger: logger,
+		MaxCategories: set.MaxCategories, RisingMinUsers: set.RisingMinUsers, Now: now, Logger: logger,
 	})
 	if err != nil {
 		return err
 	}
+	s.Engine = trending.Over(s.Pipeline)
 	s.stops = append(s.stops, s.Engine.Close)
 	s.Exact = exact.New(s.Archive, exact.Options{
 		Memory: set.ExactMemoryMB << 20, Timeout: set.ExactTimeout, Concurrency: set.ExactConcurrency,
@@ -105,14 +107,14 @@ func (s *Server) openTimelines(ctx context.Context) (err error) {
 
 // countTweets is how hashtags and retweets flow from timelines into trends.
 func (s *Server) countTweets(ctx context.Context, tx *sql.Tx, counts []timeline.Count) error {
-	events := make([]trending.Event, len(counts))
+	events := make([]ingest.Event, len(counts))
 	for i, c := range counts {
-		events[i] = trending.Event{Category: c.Category, Item: c.Item, Time: c.At, Count: c.N, UserID: c.UserID}
+		events[i] = ingest.Event{Category: c.Category, Item: c.Item, Time: c.Time, Count: c.N, UserID: c.UserID}
 		if c.Spelling != "" {
 			events[i].Item = c.Spelling
 		}
 	}
-	return s.Engine.AddTx(ctx, tx, events...)
+	return s.Pipeline.AddTx(ctx, tx, events...)
 }
 
 func (s *Server) openKafka(context.Context) (err error) {
@@ -120,7 +122,7 @@ func (s *Server) openKafka(context.Context) (err error) {
 	if len(k.KafkaBrokers) == 0 {
 		return nil
 	}
-	s.kafka, err = kafka.Open(s.Engine, kafka.Config{
+	s.kafka, err = kafka.Open(s.Pipeline, kafka.Config{
 		Brokers: k.KafkaBrokers, Topic: k.KafkaTopic, Group: k.KafkaGroup, DeadLetterTopic: k.KafkaDeadLetterTopic, Partitions: k.KafkaPartitions,
 		TLS: k.KafkaTLS, CAFile: k.KafkaCAFile, CertFile: k.KafkaCertFile, KeyFile: k.KafkaKeyFile,
 		SASL: k.KafkaSASL, Username: k.KafkaUsername, Password: k.KafkaPassword,

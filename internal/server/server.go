@@ -12,6 +12,7 @@ import (
 	"github.com/trendline/trendline/internal/archive"
 	"github.com/trendline/trendline/internal/config"
 	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/kafka"
 	"github.com/trendline/trendline/internal/redisconn"
 	"github.com/trendline/trendline/timeline"
@@ -29,6 +30,7 @@ type Options struct {
 type Server struct {
 	URL       string
 	Engine    *trending.Engine
+	Pipeline  *ingest.Pipeline
 	Timelines *timeline.Service
 	Archive   *archive.Archive
 	Exact     *exact.Counter
@@ -96,7 +98,7 @@ func (s *Server) startWorkers(context.Context) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	var workers sync.WaitGroup
 	workers.Go(func() { s.Archive.Run(ctx) })
-	workers.Go(func() { s.Exact.RunCorrections(ctx, s.Engine) })
+	workers.Go(func() { s.Exact.RunCorrections(ctx, s.Pipeline) })
 	s.onClose(func() error {
 		cancel()
 		workers.Wait()

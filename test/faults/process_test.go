@@ -60,7 +60,7 @@ func killWorker(s *stage) {
 	s.kill(worker)
 	s.Advance(40)
 	s.Until(func() error {
-		return rig.Want(api.Metric("trendline_fanout_pending_jobs") > 0, "no fan-out waits for a worker")
+		return rig.Want(api.Metric("trendline_fanout_pending_changes") > 0, "no fan-out waits for a worker")
 	})
 	s.must(rig.Want(api.Metric("trendline_deliveries_total") == 0, "the api instance did fan-out"))
 	s.instances[1] = s.site.Start("--role=worker")

@@ -149,7 +149,7 @@ func (tr *Traffic) CheckCounts(i *Instance, query string) error {
 
 // checkCached reports whether fan-out has caught up and homes come from Redis again.
 func (tr *Traffic) checkCached(i *Instance) error {
-	if pending := i.Metric("trendline_fanout_pending_jobs"); pending > 0 {
+	if pending := i.Metric("trendline_fanout_pending_changes"); pending > 0 {
 		return fmt.Errorf("%v changes wait for fan-out", pending)
 	}
 	before := i.Metric("trendline_timeline_cache_hits_total")

@@ -1,4 +1,4 @@
-package trending
+package ingest
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"github.com/trendline/trendline/internal/record"
 )
 
-// categorySet is the categories that this engine knows to be registered. None is ever removed.
+// categorySet is the categories that this instance knows to be registered. None is ever removed.
 type categorySet struct {
 	mu    sync.RWMutex
 	names []string
@@ -48,30 +48,30 @@ func sortedUnion(a, b []string) []string {
 
 // checkRoom refuses a category for which the limit surely leaves no room, beside
 // those of a batch. The log has the last word.
-func (e *Engine) checkRoom(category string, batch []string) error {
-	if e.categories.has(category) {
+func (p *Pipeline) checkRoom(category string, batch []string) error {
+	if p.categories.has(category) {
 		return nil
 	}
-	return record.CheckRoom(e.categories.with(batch), category, e.opts.MaxCategories)
+	return record.CheckRoom(p.categories.with(batch), category, p.config.MaxCategories)
 }
 
 // learnCategories notes what the log's answer says about categories.
-func (e *Engine) learnCategories(ctx context.Context, a record.Append, receipt record.Receipt, err error) {
+func (p *Pipeline) learnCategories(ctx context.Context, a record.Append, receipt record.Receipt, err error) {
 	switch {
 	case len(a.Categories) == 0:
 	case err == nil && !receipt.Replayed:
-		e.categories.add(a.Categories)
+		p.categories.add(a.Categories)
 	case errors.Is(err, fault.Invalid): // From now on Batch.Add can name the event that is one too many.
-		_, _ = e.Categories(ctx)
+		_, _ = p.Categories(ctx)
 	}
 }
 
 // Categories lists the categories that have had events, in order.
-func (e *Engine) Categories(ctx context.Context) ([]string, error) {
-	registered, err := e.log.Categories(ctx)
+func (p *Pipeline) Categories(ctx context.Context) ([]string, error) {
+	registered, err := p.Log.Categories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	e.categories.add(registered)
-	return sortedUnion(registered, e.folder.Categories()), nil
+	p.categories.add(registered)
+	return sortedUnion(registered, p.Folder.Categories()), nil
 }

@@ -1,4 +1,4 @@
-package trending
+package ingest
 
 import (
 	"context"
@@ -10,11 +10,11 @@ import (
 )
 
 // Guard makes a Commit safe to repeat. It takes effect atomically with the
-// events, and needs an engine with a log. The zero value guards nothing.
+// events, and needs a durable log. The zero value guards nothing.
 type Guard struct {
 	// Key is remembered for 24 hours. A Commit with the same Key and Fingerprint
 	// changes nothing and gives the first one's result; with another Fingerprint
-	// it is ErrConflict.
+	// it is fault.Conflict.
 	Key         string
 	Fingerprint []byte
 	Cursor      Cursor
@@ -27,48 +27,31 @@ type Cursor struct {
 	From, To int64
 }
 
-// Add counts events: all of them, or on ErrInvalid none.
-func (e *Engine) Add(ctx context.Context, events ...Event) error {
-	b := e.NewBatch()
-	defer b.Release()
-	for i, ev := range events {
-		if err := b.Add(ev); err != nil {
-			return fault.At(err, "event %d", i+1)
-		}
-	}
-	_, err := e.Commit(ctx, b, Guard{})
-	return err
-}
-
-// Check returns the error that adding an event would give, without adding it.
-func (e *Engine) Check(ev Event) error {
-	b := e.NewBatch()
-	defer b.Release()
-	return b.Add(ev)
-}
+// ErrCursorMoved refuses a Commit whose cursor is not at From.
+var ErrCursorMoved = record.ErrCursorMoved
 
 // Commit counts a batch, and returns the number of its events once they are in
-// the log. After ErrUnavailable they may or may not be: only a guard makes it
+// the log. After fault.Unavailable they may or may not be: only a guard makes it
 // safe to try again. An empty batch can still move a cursor.
-func (e *Engine) Commit(ctx context.Context, b *Batch, g Guard) (accepted int, err error) {
-	if !e.enter() {
-		return 0, errClosed
+func (p *Pipeline) Commit(ctx context.Context, b *Batch, g Guard) (accepted int, err error) {
+	if !p.Enter() {
+		return 0, ErrClosed
 	}
-	defer e.leave()
+	defer p.Leave()
 	if b.events == 0 && g.Key == "" && g.Cursor.Name == "" {
 		return 0, nil
 	}
 	var receipt record.Receipt
-	if err = e.folder.WaitForRoom(ctx); err == nil {
-		a := e.newAppend(b, g)
+	if err = p.Folder.WaitForRoom(ctx); err == nil {
+		a := p.newAppend(b, g)
 		a.Record = b.builder.Record()
-		receipt, err = e.log.Append(ctx, a)
-		e.learnCategories(ctx, a, receipt, err)
+		receipt, err = p.Log.Append(ctx, a)
+		p.learnCategories(ctx, a, receipt, err)
 	}
 	if errors.Is(err, fault.Unavailable) {
-		e.refused.Add(int64(b.events))
+		p.refused.Add(int64(b.events))
 	} else if !receipt.Replayed {
-		e.events.Add(int64(receipt.Events))
+		p.events.Add(int64(receipt.Events))
 	}
 	return receipt.Events, err
 }
@@ -76,26 +59,26 @@ func (e *Engine) Commit(ctx context.Context, b *Batch, g Guard) (accepted int, e
 // Admit is for events that reach Commit later, through a queue. It refuses what
 // Commit would refuse, and reserves the batch's categories, but counts nothing
 // and only looks the guard's key up: replayed says that it has been committed.
-func (e *Engine) Admit(ctx context.Context, b *Batch, g Guard) (accepted int, replayed bool, err error) {
-	a := e.newAppend(b, g)
-	receipt, err := e.log.Admit(ctx, a)
-	e.learnCategories(ctx, a, receipt, err)
+func (p *Pipeline) Admit(ctx context.Context, b *Batch, g Guard) (accepted int, replayed bool, err error) {
+	a := p.newAppend(b, g)
+	receipt, err := p.Log.Admit(ctx, a)
+	p.learnCategories(ctx, a, receipt, err)
 	if err != nil {
 		return 0, false, err
 	}
 	return receipt.Events, receipt.Replayed, nil
 }
 
-func (e *Engine) newAppend(b *Batch, g Guard) record.Append {
+func (p *Pipeline) newAppend(b *Batch, g Guard) record.Append {
 	return record.Append{
-		Events: b.events, Categories: e.categories.unknown(b.categories), MaxCategories: e.opts.MaxCategories,
+		Events: b.events, Categories: p.categories.unknown(b.categories), MaxCategories: p.config.MaxCategories,
 		Key: g.Key, Fingerprint: g.Fingerprint, Cursor: g.Cursor.Name, From: g.Cursor.From, To: g.Cursor.To,
 	}
 }
 
 // Cursor returns where a cursor stands.
-func (e *Engine) Cursor(ctx context.Context, name string) (int64, error) {
-	return e.log.Cursor(ctx, name)
+func (p *Pipeline) Cursor(ctx context.Context, name string) (int64, error) {
+	return p.Log.Cursor(ctx, name)
 }
 
 // AddTx counts events if and only if tx commits. The transaction is on the
@@ -104,8 +87,8 @@ func (e *Engine) Cursor(ctx context.Context, name string) (int64, error) {
 // A negative Count takes back earlier events of the same item and Time. No limit
 // refuses the transaction: an event that cannot be counted is passed over, and
 // so is its retraction.
-func (e *Engine) AddTx(ctx context.Context, tx *sql.Tx, events ...Event) error {
-	b := e.NewBatch()
+func (p *Pipeline) AddTx(ctx context.Context, tx *sql.Tx, events ...Event) error {
+	b := p.NewBatch()
 	defer b.Release()
 	b.trusted = true
 	for _, ev := range events {
@@ -117,6 +100,6 @@ func (e *Engine) AddTx(ctx context.Context, tx *sql.Tx, events ...Event) error {
 	if len(r.Data) == 0 {
 		return nil
 	}
-	e.events.Add(int64(b.events))
-	return e.log.AppendTx(ctx, tx, r)
+	p.events.Add(int64(b.events))
+	return p.Log.AppendTx(ctx, tx, r)
 }

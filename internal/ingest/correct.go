@@ -1,4 +1,4 @@
-package trending
+package ingest
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ type Hour struct {
 // Correction is an exact count of an hour.
 type Correction struct {
 	Hour
-	// Items are the hour's leading items, at most Engine.Capacity, in any order.
+	// Items are the hour's leading items, at most a bucket's capacity, in any order.
 	Items []ExactCount
 	// MaxUnlisted is the greatest count among the rest.
 	MaxUnlisted int64
@@ -37,23 +37,20 @@ type ExactCount struct {
 	Count    int64
 }
 
-// Capacity is how many items a bucket lists.
-func (e *Engine) Capacity() int { return e.opts.Capacity }
-
 // Uncorrected lists, newest first, the closed hours whose bucket is approximate:
 // it was never corrected, or has had late events since.
-func (e *Engine) Uncorrected(ctx context.Context) ([]Hour, error) {
-	categories, err := e.Categories(ctx)
+func (p *Pipeline) Uncorrected(ctx context.Context) ([]Hour, error) {
+	categories, err := p.Categories(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now := bucket.MinuteOf(e.opts.Now())
+	now := bucket.MinuteOf(p.config.Now())
 	var hours []Hour
 	for _, category := range categories {
 		closed := slices.DeleteFunc(bucket.Readable(category, now), func(id bucket.ID) bool { return id.Span != bucket.Hour || id.End() > now })
-		heads, err := e.store.Heads(ctx, closed...)
+		heads, err := p.Store.Heads(ctx, closed...)
 		if err != nil {
-			return nil, unavailable(err)
+			return nil, Unreachable(err)
 		}
 		for i, head := range heads {
 			if !head.Exact() && !head.Corrected {
@@ -65,19 +62,19 @@ func (e *Engine) Uncorrected(ctx context.Context) ([]Hour, error) {
 	return hours, nil
 }
 
-// Correct replaces an hour's bucket with an exact count. It returns ErrConflict
+// Correct replaces an hour's bucket with an exact count. It returns fault.Conflict
 // if the bucket already has events that the count has not.
-func (e *Engine) Correct(ctx context.Context, c Correction) error {
+func (p *Pipeline) Correct(ctx context.Context, c Correction) error {
 	category, err := ParseCategory(c.Category)
 	if err != nil {
 		return err
 	}
 	id := bucket.Containing(category, bucket.MinuteOf(c.Start), bucket.Hour)
 	switch {
-	case !c.Start.Equal(bucket.Time(id.Start)) || id.Life(e.opts.Now()) <= 0:
+	case !c.Start.Equal(bucket.Time(id.Start)) || id.Life(p.config.Now()) <= 0:
 		return fault.Invalid.New("start: must be the start of an hour of the last 8 days")
-	case len(c.Items) > e.opts.Capacity:
-		return fault.Invalid.New("items: must be at most %d", e.opts.Capacity)
+	case len(c.Items) > p.config.Capacity:
+		return fault.Invalid.New("items: must be at most %d", p.config.Capacity)
 	}
 	exact := &bucket.Bucket{Head: bucket.Head{Marks: c.Positions, Trim: max(c.MaxUnlisted, 0)}}
 	var spellings []bucket.Note
@@ -90,9 +87,8 @@ func (e *Engine) Correct(ctx context.Context, c Correction) error {
 		}
 	}
 	exact.Sort()
-	defer e.forgetAnswers()
-	if err = e.folder.Correct(ctx, id, exact, spellings); errors.Is(err, bucket.ErrMoved) {
+	if err = p.Folder.Correct(ctx, id, exact, spellings); errors.Is(err, bucket.ErrMoved) {
 		return fault.Conflict.New("the hour has had events since it was counted")
 	}
-	return unavailable(err)
+	return Unreachable(err)
 }

@@ -1,4 +1,4 @@
-package trending
+package ingest
 
 import (
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"github.com/trendline/trendline/internal/bucket"
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/record"
+	"github.com/trendline/trendline/internal/wire"
 )
 
 const (
@@ -18,14 +19,25 @@ const (
 	keptBatchBytes = 8 << 20
 )
 
+// MaxCount is the most that one event counts for.
+const MaxCount = 1_000_000_000
+
+// Event is trending.Event, which documents it and converts to it.
+type Event struct {
+	Category, Item string
+	Time           time.Time
+	Count          int64
+	UserID         string
+}
+
 // Batch gathers events for one Commit, summing them as they come and allocating
 // nothing for each. It is for one goroutine at a time.
 type Batch struct {
-	engine  *Engine
-	builder record.Builder
-	resolve record.Resolver
-	events  int
-	seed    uint64
+	pipeline *Pipeline
+	builder  record.Builder
+	resolve  record.Resolver
+	events   int
+	seed     uint64
 
 	minute int64     // now
 	latest time.Time // that an event may be stamped
@@ -41,13 +53,13 @@ type Batch struct {
 
 // NewBatch returns an empty batch, whose idea of now is fixed at this moment.
 // Release it when done.
-func (e *Engine) NewBatch() *Batch {
-	b, _ := e.batches.Get().(*Batch)
+func (p *Pipeline) NewBatch() *Batch {
+	b, _ := p.batches.Get().(*Batch)
 	if b == nil {
-		b = &Batch{engine: e, seed: e.log.UserSeed(), names: map[string]string{}}
+		b = &Batch{pipeline: p, seed: p.Log.UserSeed(), names: map[string]string{}}
 		b.resolve = b.key
 	}
-	now := e.opts.Now()
+	now := p.config.Now()
 	b.minute, b.latest = bucket.MinuteOf(now), now.Add(bucket.Skew*time.Minute)
 	return b
 }
@@ -58,7 +70,7 @@ func (b *Batch) Release() {
 		b.builder.Reset()
 		clear(b.names)
 		b.events, b.trusted, b.written, b.category, b.categories = 0, false, "", "", b.categories[:0]
-		b.engine.batches.Put(b)
+		b.pipeline.batches.Put(b)
 	}
 }
 
@@ -75,8 +87,8 @@ func (b *Batch) Add(ev Event) error {
 	}
 	if ev.Count == 0 {
 		ev.Count = 1
-	} else if (ev.Count < 0 && !b.trusted) || ev.Count > maxCount {
-		return fault.Invalid.New("count: must be a whole number from 1 to %d", maxCount)
+	} else if (ev.Count < 0 && !b.trusted) || ev.Count > MaxCount {
+		return fault.Invalid.New("count: must be a whole number from 1 to %d", MaxCount)
 	}
 	minute := b.minute
 	if !ev.Time.IsZero() {
@@ -87,8 +99,8 @@ func (b *Batch) Add(ev Event) error {
 	}
 	var user uint64
 	if ev.UserID != "" {
-		if err := checkUser(ev.UserID); err != nil {
-			return err
+		if err := wire.CheckUserID(ev.UserID); err != nil {
+			return fault.At(err, "user_id")
 		}
 		user = xxh3.HashStringSeed(ev.UserID, b.seed)
 	}
@@ -112,7 +124,7 @@ func (b *Batch) setCategory(written string) error {
 		if category, err = parseCategory("type", written); err != nil {
 			return err
 		}
-		if err := b.engine.checkRoom(category, b.categories); err != nil && !b.trusted {
+		if err := b.pipeline.checkRoom(category, b.categories); err != nil && !b.trusted {
 			return err
 		}
 		b.names[written] = category

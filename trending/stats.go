@@ -1,0 +1,25 @@
+package trending
+
+import "time"
+
+// Stats is one engine's figures, for metrics. The counters run from its start.
+type Stats struct {
+	Events                 int64 // acknowledged, retractions included
+	Refused                int64 // turned away by overload or an outage
+	CacheHits, CacheMisses int64 // of Top
+	Rebuilds               int64 // times that Redis was found to have lost counts
+	// FoldLag is how long ago the engine last had nothing left to fold.
+	FoldLag time.Duration
+	// BoundWidth is the widest MaxCount - ApproxCount in the latest answer.
+	BoundWidth int64
+	Rebuilding bool
+}
+
+// Stats returns the figures as they stand.
+func (e *Engine) Stats() Stats {
+	events, refused := e.in.Totals()
+	return Stats{
+		Events: events, Refused: refused, CacheHits: e.hits.Load(), CacheMisses: e.misses.Load(),
+		Rebuilds: e.in.Folder.Rebuilds(), FoldLag: e.in.Folder.Lag(), BoundWidth: e.boundWidth.Load(), Rebuilding: e.in.Folder.Rebuilding(),
+	}
+}
