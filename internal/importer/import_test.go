@@ -135,6 +135,12 @@ func TestValues(t *testing.T) {
 			text:  encoded(charmap.Windows1251, "id,user,text\n1,a,Привет\n"),
 			lines: []string{`{"user_id":"a","text":"Привет","external_id":"1"}`},
 		},
+		"a last row cut off": {
+			opts:  Options{Kind: "events"},
+			text:  "type,item,count\nvideo,v41,7\nvideo,v4",
+			lines: []string{`{"item_id":"v41","type":"video","count":7}`},
+			bad:   []string{"line 3: the file is cut short: its last row has 2 of 3 values"},
+		},
 		"counts": {
 			opts: Options{Kind: "events", Type: "sale"},
 			text: "SKU;Qty\n1.0;1,200\nb;3,0\nc;1.200\nd;2.5\ne;1.2E+03\nf;\nTotal;9\n",

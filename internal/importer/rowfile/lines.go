@@ -11,6 +11,7 @@ type line struct {
 	number  int
 	text    string // without its LF
 	tooLong bool
+	unended bool // the input stops without an LF
 }
 
 // lineReader reads numbered lines of bounded length, and can look ahead.
@@ -34,7 +35,7 @@ func (r *lineReader) read() (line, error) {
 	r.number++
 	// Files joined with cat have byte-order marks in the middle.
 	l.text = strings.TrimPrefix(strings.TrimSuffix(l.text, "\n"), "\ufeff")
-	l.tooLong = len(l.text) > MaxRow
+	l.tooLong, l.unended = len(l.text) > MaxRow, err != nil
 	return l, nil
 }
 

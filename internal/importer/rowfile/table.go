@@ -136,23 +136,35 @@ func (t *table) Next(row *Row) error {
 		if err != nil {
 			return err
 		}
+		unended := t.src.ahead[rec.lines-1].unended
 		t.src.drop(rec.lines)
 		if rec.err == nil && (blank(rec.cells) || t.isHeader(rec.cells) || (len(rec.cells) == 1 && decoration.MatchString(rec.cells[0].Text))) {
 			continue
 		}
 		*row = Row{Place: Place{Line: rec.line}, Columns: t.columns, Values: rec.cells, Err: rec.err}
-		width := len(t.columns)
-		// Empty cells past the header are a habit of the file, or else a value has been cut in two.
-		t.usual = cmp.Or(t.usual, len(row.Values))
-		if n := len(row.Values); n > width && (!blank(row.Values[width:]) || n > max(t.width, t.usual)) {
-			row.Err = fmt.Errorf("%d values for %d columns; a value that holds %q needs quotes", len(row.Values), width, t.delimiter)
+		if row.Err == nil {
+			row.Err = t.checkWidth(row.Values, unended)
 		}
 		// Some writers leave off the empty cells at the end.
-		for len(row.Values) < width {
+		for len(row.Values) < len(t.columns) {
 			row.Values = append(row.Values, Value{})
 		}
 		return nil
 	}
+}
+
+// checkWidth refuses a row whose number of cells shows that it is not as it was meant.
+func (t *table) checkWidth(cells []Value, unended bool) error {
+	n, width := len(cells), len(t.columns)
+	t.usual = cmp.Or(t.usual, n)
+	switch {
+	case n < width && unended:
+		return fmt.Errorf("the file is cut short: its last row has %d of %d values and no line end", n, width)
+	// Empty cells past the header are a habit of the file, or else a value has been cut in two.
+	case n > width && (!blank(cells[width:]) || n > max(t.width, t.usual)):
+		return fmt.Errorf("%d values for %d columns; a value that holds %q needs quotes", n, width, t.delimiter)
+	}
+	return nil
 }
 
 // isHeader spots the header again, as in files joined with cat.
