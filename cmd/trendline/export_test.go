@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -79,5 +80,25 @@ func TestFailedExportKeepsTheOldFile(t *testing.T) {
 	part, _ := from.command(exitFailure, "", "export", "follows")
 	if _, said := s.command(exitFailure, "", "import", "follows", savedAs(t, "part.jsonl", part)); !strings.Contains(said, "export again") {
 		t.Errorf("importing %q said %s", part, said)
+	}
+}
+
+func TestExportKeepsWhatLooksDamaged(t *testing.T) {
+	from, to := startTarget(t, ""), startTarget(t, "")
+	ids := []string{"2.5e10", "1.3E+18", "1,3E+18", "#N/A", "17.0", "1,234", `="007"`, "'007", `\N`, "null", "-", " ", "0", "ext:1", "\ufeffa"}
+	metadata := []string{`{"$oid":"5f"}`, `{"$date":{"day":1},"n":2}`, `{"list":[{"user_id":"x","text":"y"}]}`}
+	for i, id := range ids {
+		_, _, err := from.Timelines.Publish(t.Context(), timeline.Draft{UserID: id, Text: "#N/A", ExternalID: id, Metadata: []byte(metadata[i%len(metadata)])})
+		err = errors.Join(err, from.Timelines.Follow(t.Context(), id, "ada"), from.Timelines.Mute(t.Context(), "ada", id), from.Timelines.Block(t.Context(), id, "bob"))
+		if err != nil {
+			t.Fatalf("%q: %v", id, err)
+		}
+	}
+	for _, kind := range []string{"tweets", "follows", "mutes", "blocks"} {
+		lines, _ := from.command(0, "", "export", kind)
+		to.imports(fmt.Sprintf("%d stored", len(ids)), kind, savedAs(t, kind, lines))
+		if again, _ := to.command(0, "", "export", kind); again != lines {
+			t.Errorf("%s went in as\n%sand came out as\n%s", kind, lines, again)
+		}
 	}
 }

@@ -40,12 +40,13 @@ type converter struct {
 	first      string // describes the first binding
 	userColumn string
 	timed      bool
-	long       [roles]longIDs
+	doubts     [roles]doubts
 
 	// The shape of the latest row.
 	columns []rowfile.Column
 	binding
-	bindErr error
+	bindErr  error
+	exported bool
 
 	// The row in hand. The first error wins.
 	values  []rowfile.Value
@@ -110,12 +111,22 @@ func (c *converter) rebind(row *rowfile.Row) (err error) {
 			return fmt.Errorf("user_id: this row has %q where others have %q", name, c.userColumn)
 		}
 	}
+	c.exported = c.isExport()
 	c.timed = c.timed || c.at[roleTime] >= 0
 	if c.first != "" {
 		return nil
 	}
 	c.first = c.describe(c.binding, c.columns)
 	return c.overlookedTime(row)
+}
+
+// isExport reports whether the columns are those that only an export writes: a
+// tweet's trendline_id, or just user_id and the relation's kind.
+func (c *converter) isExport() bool {
+	if c.at[roleTarget] >= 0 {
+		return len(c.columns) == 2 && c.columns[c.at[roleUser]].Name == "user_id" && c.columns[c.at[roleTarget]].Name == c.kind
+	}
+	return c.at[roleKeptID] >= 0
 }
 
 // overlookedTime keeps history from being stored as new because its column has an unusual name.
@@ -143,6 +154,7 @@ func (c *converter) event() {
 	c.time("timestamp", c.when(false))
 	id, err := item(c.value(roleItem))
 	c.fail(roleItem, err)
+	c.doubts[roleItem].see(id)
 	c.text("item_id", c.needed(roleItem, id))
 	if c.opts.Type != "" {
 		c.text("type", c.opts.Type)
@@ -178,9 +190,16 @@ func (c *converter) needed(r role, text string) string {
 }
 
 func (c *converter) id(r role, required bool) string {
-	id, err := identifier(c.value(r))
-	c.long[r].see(id)
-	if c.fail(r, err); required {
+	v := c.value(r)
+	id := v.Text
+	// An export's ids are those that a server took, whatever they look like.
+	if !c.exported || !v.Exact {
+		var err error
+		id, err = identifier(v)
+		c.fail(r, err)
+		c.doubts[r].see(id)
+	}
+	if required {
 		c.needed(r, id)
 	}
 	return id

@@ -76,6 +76,28 @@ func TestValues(t *testing.T) {
 			lines: []string{`{"user_id":"192.168.100.200","mutes":"612 345 678"}`},
 			bad:   []string{"line 3", "line 4", "line 5"},
 		},
+		"strings in JSON that may have been a table": {
+			opts: Options{Kind: "mutes"},
+			text: `{"user_id":"2.5e10","target":"#N/A"}
+{"user_id":"1.3E+18","target":"a"}
+{"user_id":"a","target":"1.3143272205052682e+18"}
+{"user_id":2.5e10,"target":"a"}
+{"user_id":"a","mutes":"1.3E+18","since":"May"}`,
+			lines:    []string{`{"user_id":"2.5e10","mutes":"#N/A"}`},
+			bad:      []string{`line 2: user_id: "1.3E+18" has lost its digits`, "line 3: target_id", "line 4: user_id", "line 5: target_id"},
+			mentions: `warning: the target_id "#N/A" looks like a spreadsheet's error`,
+		},
+		"strings in an export": {
+			opts:  Options{Kind: "mutes"},
+			text:  `{"user_id":"1.3E+18","mutes":"#N/A"}` + "\n" + `{"user_id":1.3E+18,"mutes":"a"}`,
+			lines: []string{`{"user_id":"1.3E+18","mutes":"#N/A"}`},
+			bad:   []string{`line 2: user_id: "1.3E+18" has lost its digits`},
+		},
+		"a table with an export's columns": {
+			opts: Options{Kind: "mutes"},
+			text: "user_id\tmutes\n\"1.3E+18\"\ta\na\t#N/A\n",
+			bad:  []string{`line 2: user_id: "1.3E+18" has lost its digits`, `line 3: target_id: "#N/A" is a spreadsheet's error`},
+		},
 		"rounded ids": {
 			opts:     Options{Kind: "mutes"},
 			text:     "muter,muted\n" + strings.Repeat("a,1314327220505260000\n", 3),

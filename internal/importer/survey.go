@@ -106,8 +106,8 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 		j.note(in, fmt.Sprintf("%d rows have no time, and count as of now", undated))
 	}
 	for _, f := range j.schema.fields {
-		if c.long[f.role].allRounded() {
-			j.note(in, "warning: every long "+f.name+" has only zeros after its 15th digit, as when a spreadsheet has rounded it")
+		for _, warning := range c.doubts[f.role].warnings(f.name) {
+			j.note(in, warning)
 		}
 	}
 	if unordered != nil {

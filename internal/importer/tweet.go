@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -57,7 +58,7 @@ func (c *converter) content() {
 	if len(c.line) == before {
 		c.needed(roleText, "")
 	}
-	if text := optional(c.value(roleMetadata)); text != "" {
+	if text := cmp.Or(c.value(roleMetadata).Object, optional(c.value(roleMetadata))); text != "" {
 		var compact bytes.Buffer
 		if text[0] != '{' || json.Compact(&compact, []byte(text)) != nil {
 			c.fail(roleMetadata, errors.New("is not a JSON object; --map metadata= leaves the column out"))

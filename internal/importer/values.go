@@ -15,6 +15,8 @@ import (
 var (
 	// scientific is what a spreadsheet makes of a long number. A bare 12e34 may be hexadecimal, and stays.
 	scientific = regexp.MustCompile(`^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$`)
+	// longScientific is only the spelling that programs give a number of 12 digits or more.
+	longScientific = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+(?:1[1-9]|[2-9]\d)$`)
 	// asText is how spreadsheets are made to keep digits: ="007" and '007.
 	asText     = regexp.MustCompile(`^(?:="(.*)"|'(\d+))$`)
 	wholeFloat = regexp.MustCompile(`^(\d+)\.0+$`)
@@ -47,18 +49,27 @@ func optional(v rowfile.Value) string {
 }
 
 // item returns a value as the text that it is, unless a spreadsheet has destroyed it.
+// An exact value may have been a cell once, so the plainest damage is refused there too.
 func item(v rowfile.Value) (string, error) {
-	text := plain(v)
+	text, lost := plain(v), scientific
+	if v.Exact {
+		lost = longScientific
+	}
 	switch {
 	case text == "":
-	case text[0] == '#' && slices.Contains(errorValues, text):
-		return "", fmt.Errorf("%q is a spreadsheet's error, not a value", text)
-	case text[0] <= '9' && strings.ContainsAny(text, "eE") && scientific.MatchString(text):
+	case text[0] <= '9' && strings.ContainsAny(text, "eE") && lost.MatchString(text):
 		return "", fmt.Errorf("%q has lost its digits, as spreadsheets do to long numbers; export the column again as text", text)
-	case (text[0] == '=' || text[0] == '\'') && !v.Exact:
+	case v.Exact:
+	case isErrorValue(text):
+		return "", fmt.Errorf("%q is a spreadsheet's error, not a value", text)
+	case text[0] == '=' || text[0] == '\'':
 		return asText.ReplaceAllString(text, "$1$2"), nil
 	}
 	return text, nil
+}
+
+func isErrorValue(text string) bool {
+	return strings.HasPrefix(text, "#") && slices.Contains(errorValues, text)
 }
 
 // identifier is item for the ids of users and tweets, which must also agree between files.
@@ -86,20 +97,6 @@ func identifier(v rowfile.Value) (string, error) {
 func allDigits(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
-
-// longIDs watches a column for what a spreadsheet does when it shows a long
-// number in full: it keeps 15 digits and writes zeros for the rest.
-type longIDs struct{ all, rounded int }
-
-func (l *longIDs) see(id string) {
-	if len(id) >= 17 && allDigits(id) {
-		if l.all++; strings.Trim(id[15:], "0") == "" {
-			l.rounded++
-		}
-	}
-}
-
-func (l *longIDs) allRounded() bool { return l.all >= 3 && l.rounded == l.all }
 
 // wholeNumber reads a count.
 func wholeNumber(text string) (int64, error) {

@@ -168,14 +168,17 @@ func (r *jsonReader) parse(text []byte, row *Row) error {
 }
 
 func (r *jsonReader) flatten(object gjson.Result, prefix string, depth int, row *Row) {
-	for key, member := range object.ForEach {
-		member = withoutMongoType(member)
+	for key, written := range object.ForEach {
+		member := withoutMongoType(written)
 		value := Value{Text: member.Raw}
 		switch member.Type {
 		case gjson.String:
 			value = Value{Text: member.Str, Exact: true}
 		case gjson.Null:
 			value = Value{}
+		}
+		if written.IsObject() {
+			value.Object = written.Raw
 		}
 		r.scratch = append(r.scratch, Column{Name: prefix + key.Str, Nested: member.Type == gjson.JSON})
 		row.Values = append(row.Values, value)

@@ -52,8 +52,10 @@ type Column struct {
 // Value is the content of a cell or member.
 type Value struct {
 	Text string // empty for null; JSON text for a nested value
-	// Exact marks JSON strings, whose spaces are meant and whose NULL is a word.
+	// Exact marks JSON strings and whole lines, where no text stands for another: NULL is a word.
 	Exact bool
+	// Object is the JSON text of a value that is an object, even one that Text is unwrapped from.
+	Object string
 }
 
 // Schema tells a header from the lines around it.
