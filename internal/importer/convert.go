@@ -1,10 +1,13 @@
 package importer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -113,11 +116,25 @@ func (c *converter) rebind(row *rowfile.Row) (err error) {
 	}
 	c.exported = c.isExport()
 	c.timed = c.timed || c.at[roleTime] >= 0
-	if c.first != "" {
+	if c.first == "" {
+		c.first = c.describe(c.binding, c.columns)
+		if err := c.overlookedTime(row); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(c.overlookedNested(roleTime), c.overlookedNested(roleCount))
+}
+
+// overlookedNested keeps a field that is an object or an array from passing for absent, and getting its default.
+func (c *converter) overlookedNested(r role) error {
+	name := c.name(r)
+	if _, isMapped := c.mapped[r]; isMapped || c.at[r] >= 0 {
 		return nil
 	}
-	c.first = c.describe(c.binding, c.columns)
-	return c.overlookedTime(row)
+	if slices.ContainsFunc(c.columns, func(column rowfile.Column) bool { return column.Nested && name != "" && sameName(column.Name, name) }) {
+		return fmt.Errorf("%[1]s: is an object or an array; give --map %[1]s=%[1]s.MEMBER, or --map %[1]s= to leave it out", name)
+	}
+	return nil
 }
 
 // isExport reports whether the columns are those that only an export writes: a
@@ -156,17 +173,24 @@ func (c *converter) event() {
 	c.fail(roleItem, err)
 	c.doubts[roleItem].see(id)
 	c.text("item_id", c.needed(roleItem, id))
-	if c.opts.Type != "" {
-		c.text("type", c.opts.Type)
-	} else {
-		c.text("type", c.needed(roleType, optional(c.value(roleType))))
-	}
+	c.text("type", c.needed(roleType, c.eventType()))
 	c.text("user_id", c.id(roleUser, false))
 	if text := plain(c.value(roleCount)); text != "" {
 		n, err := wholeNumber(text)
 		c.fail(roleCount, err)
 		c.raw("count", strconv.AppendInt(nil, n, 10))
 	}
+}
+
+func (c *converter) eventType() string {
+	v := c.value(roleType)
+	switch {
+	case c.opts.Type != "":
+		return c.opts.Type
+	case v.Exact:
+		return strings.TrimSpace(v.Text)
+	}
+	return optional(v)
 }
 
 func (c *converter) value(r role) rowfile.Value {

@@ -2,19 +2,23 @@ package importer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
+
+// placeholders could each be a handle or a word, too.
+var placeholders = []string{"null", "NULL", "None", "NaN", "nan", "N/A", "n/a", "NA"}
 
 // doubts watches the ids of one field for damage that cannot be proved, and so is not refused.
 type doubts struct {
 	// A spreadsheet that shows a long number in full keeps 15 digits, and writes zeros for the rest.
 	long, rounded int
-	errorValue    string // a spreadsheet's, that came as an exact value
+	placeholder   string // the latest id that programs write for a missing value
 }
 
 func (d *doubts) see(id string) {
-	if isErrorValue(id) {
-		d.errorValue = id
+	if isErrorValue(id) || (len(id) <= 4 && slices.Contains(placeholders, id)) {
+		d.placeholder = id
 	}
 	if len(id) >= 17 && allDigits(id) {
 		if d.long++; strings.Trim(id[15:], "0") == "" {
@@ -27,8 +31,8 @@ func (d *doubts) warnings(field string) (texts []string) {
 	if d.long >= 3 && d.rounded == d.long {
 		texts = append(texts, fmt.Sprintf("warning: every long %s has only zeros after its 15th digit, as when a spreadsheet has rounded it", field))
 	}
-	if d.errorValue != "" {
-		texts = append(texts, fmt.Sprintf("warning: the %s %q looks like a spreadsheet's error, and is taken as it is", field, d.errorValue))
+	if d.placeholder != "" {
+		texts = append(texts, fmt.Sprintf("warning: the %s %q looks like a missing value, but is taken as it is", field, d.placeholder))
 	}
 	return texts
 }

@@ -85,7 +85,7 @@ func TestValues(t *testing.T) {
 {"user_id":"a","mutes":"1.3E+18","since":"May"}`,
 			lines:    []string{`{"user_id":"2.5e10","mutes":"#N/A"}`},
 			bad:      []string{`line 2: user_id: "1.3E+18" has lost its digits`, "line 3: target_id", "line 4: user_id", "line 5: target_id"},
-			mentions: `warning: the target_id "#N/A" looks like a spreadsheet's error`,
+			mentions: `warning: the target_id "#N/A" looks like a missing value`,
 		},
 		"strings in an export": {
 			opts:  Options{Kind: "mutes"},
@@ -163,6 +163,26 @@ func TestValues(t *testing.T) {
 			lines: []string{`{"item_id":"v41","type":"video","count":7}`},
 			bad:   []string{"line 3: the file is cut short: its last row has 2 of 3 values"},
 		},
+		"marks of none": {
+			opts:     Options{Kind: "events"},
+			text:     "item,type,user\na,t,NaN\nb,None,u\n",
+			lines:    []string{`{"item_id":"a","type":"t","user_id":"NaN"}`},
+			bad:      []string{"line 3: type: is empty"},
+			mentions: `warning: the user_id "NaN" looks like a missing value`,
+		},
+		"members that are not plain values": {
+			opts: Options{Kind: "events"},
+			text: `{"item":"a","type":"none","count":{"$numberDouble":"5.0"}}
+{"item":"a","type":"t","count":{"n":5}}
+{"item":"a","type":"t","timestamp":{"seconds":1711389845}}`,
+			lines: []string{`{"item_id":"a","type":"none","count":5}`},
+			bad:   []string{"line 2: count: is an object", "line 3: timestamp: is an object"},
+		},
+		"thousands points": {
+			opts:  Options{Kind: "events", Type: "t"},
+			text:  "item;count\na;1.234.567\n",
+			lines: []string{`{"item_id":"a","type":"t","count":1234567}`},
+		},
 		"counts": {
 			opts: Options{Kind: "events", Type: "sale"},
 			text: "SKU;Qty\n1.0;1,200\nb;3,0\nc;1.200\nd;2.5\ne;1.2E+03\nf;\nTotal;9\n",
@@ -204,6 +224,16 @@ func TestRowsWithoutIDsKeepTheirKeys(t *testing.T) {
 	again := keys(Options{AsOf: testNow.Add(-time.Hour)}, "Date;Text;User\r\n4 Mar 2024;new;a\r\n4 Mar 2024;hello;a\r\n45355;hello;a\r\n")
 	if len(again) != 3 || !slices.Equal(again[1:], first) {
 		t.Errorf("saved another way, with a new row, and shifted, the keys are %q; they were %q", again, first)
+	}
+}
+
+func TestMarkOfNoneIsNoTweetID(t *testing.T) {
+	want := importTexts(t, Options{Kind: "tweets"}, "id,user,text\n,a,one\n,a,two\n").lines
+	for _, mark := range []string{"null", "NaN", "None", "N/A"} {
+		got := importTexts(t, Options{Kind: "tweets"}, fmt.Sprintf("id,user,text\n%[1]s,a,one\n%[1]s,a,two\n", mark))
+		if len(got.lines) != 2 || !slices.Equal(got.lines, want) {
+			t.Errorf("with the id %s, sent %q; want %q", mark, got.lines, want)
+		}
 	}
 }
 

@@ -28,13 +28,22 @@ func (c *converter) tweet() {
 	} else {
 		c.content()
 	}
-	externalID := c.id(roleExternalID, false)
+	externalID := c.externalID()
 	if keptID == "" && externalID == "" && c.err == nil && c.repeats != nil {
 		c.text("key", c.contentKey(at))
 	}
 	c.text("trendline_id", keptID)
 	c.text("external_id", externalID)
 	c.time("created_at", at)
+}
+
+// externalID believes every mark of none in a table: taken for an id, one would
+// make all the tweets that have it pass for the first.
+func (c *converter) externalID() string {
+	if v := c.value(roleExternalID); !v.Exact && optional(v) == "" {
+		return ""
+	}
+	return c.id(roleExternalID, false)
 }
 
 // original returns the id of what the row retweets, if anything.

@@ -20,7 +20,7 @@ var (
 	// asText is how spreadsheets are made to keep digits: ="007" and '007.
 	asText     = regexp.MustCompile(`^(?:="(.*)"|'(\d+))$`)
 	wholeFloat = regexp.MustCompile(`^(\d+)\.0+$`)
-	thousands  = regexp.MustCompile(`^[1-9]\d{0,2}(?:[, \x{a0}\x{202f}']\d{3})+$`)
+	thousands  = regexp.MustCompile(`^[1-9]\d{0,2}(?:(?:[, \x{a0}\x{202f}']\d{3})+|(?:\.\d{3}){2,})$`)
 	// quantity leaves out the plain spaces of phone numbers and the four parts of an IP address.
 	quantity    = regexp.MustCompile(`^[1-9]\d{0,2}(?:(?:[,\x{a0}\x{202f}']\d{3})+|(?:\.\d{3}){1,2})$`)
 	pointGroups = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -153,7 +154,9 @@ func (r *jsonReader) parse(text []byte, row *Row) error {
 		return errNotObject
 	}
 	if !json.Valid(text) {
-		return fmt.Errorf("bad JSON: %w", json.Unmarshal(text, new(struct{})))
+		if text = withoutNaN(text); !json.Valid(text) {
+			return fmt.Errorf("bad JSON: %w", json.Unmarshal(text, new(struct{})))
+		}
 	}
 	if err := wire.CheckText(text); err != nil {
 		return err
@@ -188,6 +191,20 @@ func (r *jsonReader) flatten(object gjson.Result, prefix string, depth int, row 
 	}
 }
 
+var mongoTypes = []string{"$oid", "$date", "$numberLong", "$numberInt", "$numberDouble", "$numberDecimal"}
+
+// withoutNaN writes null for the bare NaN that Python writes for a gap in a column.
+func withoutNaN(text []byte) []byte {
+	return stringOrNaN.ReplaceAllFunc(text, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return []byte("null")
+	})
+}
+
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\bNaN\b`)
+
 // withoutMongoType unwraps the likes of {"$date": {"$numberLong": "…"}}, as mongoexport writes them.
 func withoutMongoType(v gjson.Result) gjson.Result {
 	for range 2 {
@@ -195,7 +212,7 @@ func withoutMongoType(v gjson.Result) gjson.Result {
 			break
 		}
 		for key, member := range v.ForEach {
-			if key.Str == "$oid" || key.Str == "$date" || key.Str == "$numberLong" || key.Str == "$numberInt" {
+			if slices.Contains(mongoTypes, key.Str) {
 				v = member
 			}
 			break

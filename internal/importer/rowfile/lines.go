@@ -35,7 +35,10 @@ func (r *lineReader) read() (line, error) {
 	r.number++
 	// Files joined with cat have byte-order marks in the middle.
 	l.text = strings.TrimPrefix(strings.TrimSuffix(l.text, "\n"), "\ufeff")
-	l.tooLong, l.unended = len(l.text) > MaxRow, err != nil
+	if l.unended = err != nil; l.unended {
+		l.text = strings.TrimSuffix(l.text, "\x1a") // the end-of-file mark of DOS
+	}
+	l.tooLong = len(l.text) > MaxRow
 	return l, nil
 }
 

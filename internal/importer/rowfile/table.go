@@ -16,7 +16,7 @@ var (
 	separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:punct:]\t ])"?[\s,;]*$`)
 	// decoration is what surrounds a table that was copied: code fences, rules,
 	// a SQL client's row count, and the end-of-file mark of DOS.
-	decoration = regexp.MustCompile("^(```\\w*|[-+|: ]*---[-+|: ]*|\\(\\d+ rows?( affected)?\\)|\x1a)\\s*$")
+	decoration = regexp.MustCompile("^(```\\w*|[-+|: ]*---[-+|: ]*|\\(\\d+ rows?( affected)?\\)|\\d+ rows? in set \\(.*\\)|\x1a)\\s*$")
 )
 
 // table reads delimited text.
@@ -136,14 +136,14 @@ func (t *table) Next(row *Row) error {
 		if err != nil {
 			return err
 		}
-		unended := t.src.ahead[rec.lines-1].unended
+		last := t.src.ahead[rec.lines-1]
 		t.src.drop(rec.lines)
-		if rec.err == nil && (blank(rec.cells) || t.isHeader(rec.cells) || (len(rec.cells) == 1 && decoration.MatchString(rec.cells[0].Text))) {
+		if rec.err == nil && (blank(rec.cells) || t.isHeader(rec.cells) || t.isDecoration(rec, last.text)) {
 			continue
 		}
 		*row = Row{Place: Place{Line: rec.line}, Columns: t.columns, Values: rec.cells, Err: rec.err}
 		if row.Err == nil {
-			row.Err = t.checkWidth(row.Values, unended)
+			row.Err = t.checkWidth(row.Values, last.unended)
 		}
 		// Some writers leave off the empty cells at the end.
 		for len(row.Values) < len(t.columns) {
@@ -165,6 +165,14 @@ func (t *table) checkWidth(cells []Value, unended bool) error {
 		return fmt.Errorf("%d values for %d columns; a value that holds %q needs quotes", n, width, t.delimiter)
 	}
 	return nil
+}
+
+// isDecoration spots a line that is no row. A rule in a table of bars has as many cells as a row.
+func (t *table) isDecoration(rec record, text string) bool {
+	if len(rec.cells) == 1 {
+		return decoration.MatchString(rec.cells[0].Text)
+	}
+	return t.delimiter == '|' && strings.Contains(text, "---") && decoration.MatchString(text)
 }
 
 // isHeader spots the header again, as in files joined with cat.
