@@ -3,7 +3,6 @@ package client
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,9 +14,6 @@ import (
 	"time"
 	"unicode"
 )
-
-// JSONLines is the content type of bulk bodies.
-const JSONLines = "application/x-ndjson"
 
 const (
 	maxReply = 64 << 20
@@ -39,13 +35,13 @@ type Client struct {
 	answered atomic.Bool
 }
 
-// Request is one call. Path is sent as it is, so ids in it must be escaped.
-type Request struct {
-	Method      string
-	Path        string
-	Query       url.Values
-	ContentType string // application/json when empty
-	Body        []byte
+// request is one call. Its path is sent as it is, so ids in it must be escaped.
+type request struct {
+	method      string
+	path        string
+	query       url.Values
+	contentType string // application/json when empty
+	body        []byte
 }
 
 // New returns a client of the server at baseURL. The key may be empty.
@@ -81,23 +77,23 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // Get reads a JSON reply into out.
 func (c *Client) Get(ctx context.Context, path string, query url.Values, out any) error {
-	return c.Do(ctx, Request{Method: http.MethodGet, Path: path, Query: query}, out)
+	return c.do(ctx, request{method: http.MethodGet, path: path, query: query}, out)
 }
 
 // Send sends in as JSON and reads the reply into out. Either may be nil.
 func (c *Client) Send(ctx context.Context, method, path string, in, out any) error {
-	req := Request{Method: method, Path: path}
+	req := request{method: method, path: path}
 	if in != nil {
 		var err error
-		if req.Body, err = json.Marshal(in); err != nil {
+		if req.body, err = json.Marshal(in); err != nil {
 			return err
 		}
 	}
-	return c.Do(ctx, req, out)
+	return c.do(ctx, req, out)
 }
 
-// Do makes a call and reads its JSON reply into out, which may be nil.
-func (c *Client) Do(ctx context.Context, req Request, out any) error {
+// do makes a call and reads its JSON reply into out, which may be nil.
+func (c *Client) do(ctx context.Context, req request, out any) error {
 	var reply []byte
 	err := c.retry(ctx, func(key string) error {
 		body, err := c.try(ctx, req, key)
@@ -119,8 +115,8 @@ func (c *Client) Do(ctx context.Context, req Request, out any) error {
 	return nil
 }
 
-// Open makes a call and returns the body of its reply, which the caller closes.
-func (c *Client) Open(ctx context.Context, req Request) (body io.ReadCloser, err error) {
+// open makes a call and returns the body of its reply, which the caller closes.
+func (c *Client) open(ctx context.Context, req request) (body io.ReadCloser, err error) {
 	err = c.retry(ctx, func(key string) error {
 		body, err = c.try(ctx, req, key)
 		return err
@@ -128,48 +124,21 @@ func (c *Client) Open(ctx context.Context, req Request) (body io.ReadCloser, err
 	return body, err
 }
 
-func (c *Client) retry(ctx context.Context, try func(idempotencyKey string) error) error {
-	key, backoff := rand.Text(), 100*time.Millisecond
-	for waited := time.Duration(0); ; backoff = min(2*backoff, 5*time.Second) {
-		err := try(key)
-		if err == nil {
-			return nil
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		var passing *temporary
-		if !errors.As(err, &passing) {
-			return err
-		}
-		wait := max(backoff, passing.after)
-		if waited += wait; waited > c.Patience {
-			return passing.error
-		}
-		if c.OnRetry != nil {
-			c.OnRetry(passing.error, wait)
-		}
-		if err := c.sleep(ctx, wait); err != nil {
-			return err
-		}
-	}
-}
-
-func (c *Client) try(ctx context.Context, req Request, idempotencyKey string) (io.ReadCloser, error) {
-	r, err := http.NewRequestWithContext(ctx, req.Method, c.base+req.Path, bytes.NewReader(req.Body))
+func (c *Client) try(ctx context.Context, req request, idempotencyKey string) (io.ReadCloser, error) {
+	r, err := http.NewRequestWithContext(ctx, req.method, c.base+req.path, bytes.NewReader(req.body))
 	if err != nil {
 		return nil, err
 	}
-	r.URL.RawQuery = req.Query.Encode()
+	r.URL.RawQuery = req.query.Encode()
 	if c.key != "" {
 		r.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	if req.ContentType != "" {
-		r.Header.Set("Content-Type", req.ContentType)
-	} else if req.Body != nil {
+	if req.contentType != "" {
+		r.Header.Set("Content-Type", req.contentType)
+	} else if req.body != nil {
 		r.Header.Set("Content-Type", "application/json")
 	}
-	if req.Method == http.MethodPost {
+	if req.method == http.MethodPost {
 		r.Header.Set("Idempotency-Key", idempotencyKey)
 	}
 	resp, err := c.http.Do(r)
@@ -182,13 +151,4 @@ func (c *Client) try(ctx context.Context, req Request, idempotencyKey string) (i
 		return nil, c.refusal(resp)
 	}
 	return resp.Body, nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -9,8 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
-	"time"
 
 	"github.com/trendline/trendline/internal/printable"
 )
@@ -18,8 +16,6 @@ import (
 // Problem is a server's refusal.
 type Problem struct {
 	Status int    `json:"status"`
-	Code   string `json:"code"`
-	Title  string `json:"title"`
 	Detail string `json:"detail"`
 }
 
@@ -29,12 +25,6 @@ func (p *Problem) Error() string {
 		text += ": give a server key in TRENDLINE_API_KEY or --api-key"
 	}
 	return text
-}
-
-// temporary is a failure that another try may get past.
-type temporary struct {
-	error
-	after time.Duration
 }
 
 func (c *Client) refusal(resp *http.Response) error {
@@ -51,19 +41,6 @@ func (c *Client) refusal(resp *http.Response) error {
 		return &temporary{p, retryAfter(resp.Header)}
 	}
 	return p
-}
-
-func retryAfter(h http.Header) time.Duration {
-	if seconds, err := strconv.ParseInt(h.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	// A date is measured on the server's own clock.
-	at, errAt := http.ParseTime(h.Get("Retry-After"))
-	now, errNow := http.ParseTime(h.Get("Date"))
-	if errAt != nil || errNow != nil {
-		return 0
-	}
-	return at.Sub(now)
 }
 
 // lost explains a try that got no whole reply.

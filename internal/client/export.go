@@ -23,7 +23,7 @@ const brokenMark = "INCOMPLETE EXPORT: it failed here\n"
 
 // Export writes every row of one kind to w as JSON Lines, and returns how many.
 func (c *Client) Export(ctx context.Context, kind string, w io.Writer) (int64, error) {
-	body, err := c.Open(ctx, Request{Method: http.MethodGet, Path: "/v1/export/" + kind, Query: url.Values{"end_marker": {"true"}}})
+	body, err := c.open(ctx, request{method: http.MethodGet, path: "/v1/export/" + kind, query: url.Values{"end_marker": {"true"}}})
 	if err != nil {
 		// An empty file would pass for a server without rows.
 		_, _ = io.WriteString(w, brokenMark) // err matters more

@@ -40,6 +40,6 @@ func (c *Client) Import(ctx context.Context, kind string, lines []byte, opts Imp
 		query.Set("first_row", strconv.FormatInt(opts.FirstRow, 10))
 	}
 	var result ImportResult
-	err := c.Do(ctx, Request{Method: http.MethodPost, Path: "/v1/import/" + kind, Query: query, ContentType: JSONLines, Body: lines}, &result)
+	err := c.do(ctx, request{method: http.MethodPost, path: "/v1/import/" + kind, query: query, contentType: "application/x-ndjson", body: lines}, &result)
 	return result, err
 }

@@ -6,9 +6,8 @@
 // is not cut short. Whatever is ambiguous stops the import there, with the flag
 // that settles it. Then the rows are converted (convert.go) and sent in batches
 // (sender.go) while the next batch is read. Retweets go in a last pass, after
-// every original, and relations go grouped by user (piles.go).
-// A pipe can be read only once, so it has no survey, and what it has
-// given is sent whenever it pauses.
+// every original, and relations go grouped by user (piles.go). A pipe can be read
+// only once, so it has no survey, and its rows are sent as they come (pipe.go).
 //
 // Sending a row again stores nothing:
 //

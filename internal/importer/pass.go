@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/trendline/trendline/internal/importer/rowfile"
 )
@@ -69,9 +67,4 @@ func (p *pass) visit(row *rowfile.Row) error {
 		err = errors.New("this looks like a row of totals; remove it, or move it up if it is an item")
 	}
 	return p.sender.add(row.Place, line, err)
-}
-
-func isTotal(row *rowfile.Row) bool {
-	first := row.Values[0]
-	return !first.Exact && slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(strings.Trim(first.Text, " :")))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -17,10 +16,9 @@ import (
 
 const maxPiles = 200
 
-// piles sorts relations by user, roughly, in temporary files. The server reads
-// and updates the counts of every user in a batch, which costs several times
-// what the rows do when they come in the order that they were made, each from
-// another user. A user's own rows keep their order.
+// piles groups relations by user, in temporary files. The server updates the
+// counts of every user in a batch, and in a batch of all different users that
+// costs several times what the rows do. A user's own rows keep their order.
 type piles struct {
 	files   []*os.File
 	writers []*bufio.Writer
@@ -84,16 +82,4 @@ func (p *piles) close() {
 	for _, file := range p.files {
 		_ = file.Close() // nothing in it is needed again
 	}
-}
-
-// scratchFile returns a file without a name, which is gone however the process ends.
-func scratchFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "trendline-import-")
-	if err != nil {
-		return nil, fmt.Errorf("this import needs temporary files (see TMPDIR): %w", err)
-	}
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
 }

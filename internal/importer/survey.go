@@ -94,8 +94,7 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 	case in.rows == 0:
 		j.note(in, "no rows")
 	case absent >= 0 && c.columns != nil:
-		f := j.schema.fields[absent]
-		return "", fmt.Errorf("--map %s=%s: there is no such column among %s", f.name, j.schema.mapped[f.role], listed(c.columns))
+		return "", j.schema.noSuchColumn(j.schema.fields[absent], c.columns)
 	case unordered != nil && c.dates.Order == "":
 		return "", unordered
 	case good == 0 && (c.first == "" || in.rows > hopeless):
@@ -114,14 +113,4 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 		j.note(in, fmt.Sprintf("reading dates as %s, since some can be read no other way", c.dates.Order))
 	}
 	return itemColumn, nil
-}
-
-// stops reports whether a row's error is a reason to read no further.
-func stops(err error) bool {
-	if err == nil {
-		return false
-	}
-	_, isOrder := errors.AsType[*dates.OrderError](err)
-	_, isStop := errors.AsType[stop](err)
-	return isOrder || isStop || errors.Is(err, dates.ErrZone)
 }

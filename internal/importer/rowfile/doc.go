@@ -5,7 +5,7 @@
 // and a table, and for a table finds the separator and the header by asking its
 // caller which column names mean something.
 //
-// A reader holds one row at a time, of at most MaxRow bytes, and never waits for
+// A reader holds one row at a time, of at most maxRow bytes, and never waits for
 // input beyond the row that it returns. A row that cannot be read is returned
 // with its Err set, and reading goes on at the next. That recovery, and the
 // bound, are why encoding/csv and encoding/json do not frame the rows: after one

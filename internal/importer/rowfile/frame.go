@@ -28,7 +28,7 @@ type frame struct {
 	err  error
 	// list is where the longest member that is an array of objects starts, or 0.
 	list int
-	// state of a frame that stopped at MaxRow, for skipping the rest
+	// state of a frame that stopped at maxRow, for skipping the rest
 	depth    int
 	inString bool
 }
@@ -78,7 +78,7 @@ func (f *framer) skipLine() (string, error) {
 	}
 }
 
-// read continues fr until its brackets balance, it proves broken, or MaxRow
+// read continues fr until its brackets balance, it proves broken, or maxRow
 // more bytes are read. The zero frame starts a value. Its error is the input's.
 func (f *framer) read(fr frame) (frame, error) {
 	var last byte // outside strings, and not a space
@@ -124,7 +124,7 @@ func (f *framer) read(fr frame) (frame, error) {
 		if fr.depth == 0 {
 			break
 		}
-		if len(fr.text) >= MaxRow && !escaped && fr.err == nil {
+		if len(fr.text) >= maxRow && !escaped && fr.err == nil {
 			fr.err = errTooLong
 		}
 	}

@@ -2,6 +2,7 @@ package rowfile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"strings"
@@ -25,7 +26,7 @@ func (r *lineReader) read() (line, error) {
 	part, err := r.in.ReadSlice('\n')
 	l := line{number: r.number + 1, text: string(part)}
 	for errors.Is(err, bufio.ErrBufferFull) {
-		if part, err = r.in.ReadSlice('\n'); len(l.text) <= MaxRow {
+		if part, err = r.in.ReadSlice('\n'); len(l.text) <= maxRow {
 			l.text += string(part)
 		}
 	}
@@ -38,7 +39,7 @@ func (r *lineReader) read() (line, error) {
 	if l.unended = err != nil; l.unended {
 		l.text = strings.TrimSuffix(l.text, "\x1a") // the end-of-file mark of DOS
 	}
-	l.tooLong = len(l.text) > MaxRow
+	l.tooLong = len(l.text) > maxRow
 	return l, nil
 }
 
@@ -63,24 +64,29 @@ func (r *lineReader) drop(n int) {
 	}
 }
 
-// listReader makes a row of each line that is not blank.
-type listReader struct {
-	src     *lineReader
-	columns []Column
-}
-
-func (r *listReader) Next(row *Row) error {
-	for {
-		l, err := r.src.read()
-		if err != nil {
-			return err
+// withLineFeeds judges a file by its first line end: a lone CR, as old Macs
+// write, is turned into LF throughout.
+func withLineFeeds(in *bufio.Reader) (_ *bufio.Reader, crlf bool) {
+	for n := 1; ; n++ {
+		head, err := in.Peek(n)
+		if err != nil || head[n-1] == '\n' {
+			return in, false
 		}
-		if text := strings.TrimSpace(l.text); text != "" {
-			*row = Row{Place: Place{Line: l.number}, Columns: r.columns, Values: append(row.Values[:0], Value{Text: text, Exact: true})}
-			if l.tooLong {
-				row.Err = errTooLong
-			}
-			return nil
+		if head[n-1] == '\r' {
+			break
 		}
 	}
+	head, _ := in.Peek(in.Buffered())
+	if next, _ := peekPast(in, bytes.IndexByte(head, '\r'), "\r"); next == '\n' {
+		return in, true
+	}
+	return buffered(readerFunc(func(p []byte) (int, error) {
+		n, err := in.Read(p)
+		for i, c := range p[:n] {
+			if c == '\r' {
+				p[i] = '\n'
+			}
+		}
+		return n, err
+	})), false
 }

@@ -1,16 +1,14 @@
 package rowfile
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 )
 
-// MaxRow is the size of the largest row, in bytes.
-const MaxRow = 1 << 20
+// maxRow is the size of the largest row, in bytes.
+const maxRow = 1 << 20
 
 var errTooLong = errors.New("the row is over 1 MiB")
 
@@ -75,7 +73,7 @@ type Options struct {
 
 // NewReader reads UTF-8 text from r.
 func NewReader(r io.Reader, schema Schema, opts Options) (Reader, error) {
-	in, crlf := withLineFeeds(bufio.NewReaderSize(stickyReader(r), 1<<16))
+	in, crlf := withLineFeeds(buffered(r))
 	src := &lineReader{in: in}
 	if opts.Lines != "" {
 		return &listReader{src: src, columns: []Column{{Name: opts.Lines}}}, nil
@@ -108,60 +106,4 @@ func startsJSON(src *lineReader) bool {
 			return first == '{' || startsWith(src.in, brokenExport)
 		}
 	}
-}
-
-// peekPast returns the first byte from offset at that is not in skip, or 0.
-func peekPast(in *bufio.Reader, at int, skip string) (byte, int) {
-	for ; ; at++ {
-		head, err := in.Peek(at + 1)
-		if err != nil {
-			return 0, at
-		}
-		if strings.IndexByte(skip, head[at]) < 0 {
-			return head[at], at
-		}
-	}
-}
-
-// withLineFeeds judges a file by its first line end: a lone CR, as old Macs
-// write, is turned into LF throughout.
-func withLineFeeds(in *bufio.Reader) (_ *bufio.Reader, crlf bool) {
-	for n := 1; ; n++ {
-		head, err := in.Peek(n)
-		if err != nil || head[n-1] == '\n' {
-			return in, false
-		}
-		if head[n-1] == '\r' {
-			break
-		}
-	}
-	head, _ := in.Peek(in.Buffered())
-	if next, _ := peekPast(in, bytes.IndexByte(head, '\r'), "\r"); next == '\n' {
-		return in, true
-	}
-	return bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
-		n, err := in.Read(p)
-		for i, c := range p[:n] {
-			if c == '\r' {
-				p[i] = '\n'
-			}
-		}
-		return n, err
-	}), 1<<16), false
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-// stickyReader repeats r's first error, which a bufio.Reader would hand to one
-// Peek and then forget.
-func stickyReader(r io.Reader) io.Reader {
-	var err error
-	return readerFunc(func(p []byte) (n int, _ error) {
-		if err == nil {
-			n, err = r.Read(p)
-		}
-		return n, err
-	})
 }

@@ -49,7 +49,7 @@ func readAll(r io.Reader, opts Options) (rows []string) {
 }
 
 func TestRowsAndTheirLines(t *testing.T) {
-	huge := strings.Repeat("x", MaxRow+1)
+	huge := strings.Repeat("x", maxRow+1)
 	for name, test := range map[string]struct {
 		text string
 		opts Options

@@ -134,7 +134,7 @@ func (s *splitter) unquote(text string, lines *int, backslashes bool) (cell, res
 		}
 		earlier.WriteString(text + "\n")
 		next, err := s.src.peek(*lines)
-		if errors.Is(err, io.EOF) || earlier.Len()+len(next.text) > MaxRow || *lines >= maxRowLines {
+		if errors.Is(err, io.EOF) || earlier.Len()+len(next.text) > maxRow || *lines >= maxRowLines {
 			return "", "", errOpenQuote
 		}
 		if err != nil {

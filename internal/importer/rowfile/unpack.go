@@ -27,17 +27,17 @@ var notText = []struct{ magic, advice string }{
 
 // Unpack returns the content of r, gzipped or not, and refuses what is plainly not text.
 func Unpack(r io.Reader) (*bufio.Reader, error) {
-	in := bufio.NewReaderSize(stickyReader(r), 1<<16)
+	in := buffered(r)
 	// Twice, since a browser may pack a download that was packed already.
 	for layers := 0; layers < 2 && startsWith(in, "\x1f\x8b"); layers++ {
 		zr, err := gzip.NewReader(in)
 		if err != nil {
 			return nil, gzipError(err)
 		}
-		in = bufio.NewReaderSize(stickyReader(readerFunc(func(p []byte) (int, error) {
+		in = buffered(readerFunc(func(p []byte) (int, error) {
 			n, err := zr.Read(p)
 			return n, gzipError(err)
-		})), 1<<16)
+		}))
 	}
 	for _, kind := range notText {
 		if startsWith(in, kind.magic) {
@@ -55,14 +55,4 @@ func gzipError(err error) error {
 		return err
 	}
 	return fmt.Errorf("the gzip data is damaged or cut short: %w", err)
-}
-
-// startsWith waits for no more input than it takes to tell.
-func startsWith(in *bufio.Reader, prefix string) bool {
-	for i := range len(prefix) {
-		if head, err := in.Peek(i + 1); err != nil || head[i] != prefix[i] {
-			return false
-		}
-	}
-	return true
 }
