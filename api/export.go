@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/wire"
 	"github.com/trendline/trendline/timeline"
 )
 
@@ -87,7 +88,7 @@ func streamRows[Row any](c *call, rows iter.Seq2[Row, error], line func(Row) any
 		}
 		if err != nil {
 			c.h.Logger.Warn("an export broke off", "request_id", c.id, "error", err)
-			piece.WriteString("INCOMPLETE EXPORT: the server's log has the cause under request_id " + c.id + "\n")
+			piece.WriteString(wire.BrokenExport + ": the server's log has the cause under request_id " + c.id + "\n")
 			if write() == nil {
 				c.Writer.Flush()
 			}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/wire"
 )
@@ -36,7 +38,7 @@ func (c *call) decode(fields map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		to, known := fields[name]
 		if !known {
-			return fault.Invalid.New("unknown field %.64q: this route takes %s", name, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+			return unknownField(name, fields)
 		}
 		if err := decodeField(members[name], to); err != nil {
 			return fault.At(err, "%s", name)
@@ -60,4 +62,45 @@ func decodeField(raw json.RawMessage, to any) error {
 	default:
 		return fault.Invalid.New("%.128s", strings.TrimPrefix(err.Error(), "json: "))
 	}
+}
+
+// decodeLine is call.decode for one of many lines: strings, which are nearly
+// all of a bulk body, go to their place without a decoder each.
+func decodeLine(line []byte, fields map[string]any) error {
+	if len(line) > maxObject {
+		return fault.TooLarge.New("the line is over %d bytes", maxObject)
+	}
+	if line[0] != '{' || !json.Valid(line) {
+		return fault.Invalid.New("the line is not one JSON object")
+	}
+	textErr := wire.CheckText(line)
+	for name, value := range gjson.ParseBytes(line).ForEach {
+		to, known := fields[name.Str]
+		if !known {
+			return unknownField(name.Str, fields)
+		}
+		if value.Type == gjson.Null || (value.Type == gjson.String && textErr == nil && setString(to, value.Str)) {
+			continue
+		}
+		if err := decodeField(json.RawMessage(value.Raw), to); err != nil {
+			return fault.At(err, "%s", name.Str)
+		}
+	}
+	return textErr
+}
+
+func setString(to any, text string) bool {
+	switch to := to.(type) {
+	case *string:
+		*to = text
+	case *wire.ID:
+		*to = wire.ID(text)
+	default:
+		return false
+	}
+	return true
+}
+
+func unknownField(name string, fields map[string]any) error {
+	return fault.Invalid.New("unknown field %.64q: this route takes %s", name, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
 }

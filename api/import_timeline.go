@@ -1,20 +1,30 @@
 package api
 
 import (
-	"encoding/json"
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/wire"
 	"github.com/trendline/trendline/timeline"
 )
 
+// claimKey refuses an Idempotency-Key that came before with another body. A
+// repeat goes through, since the rows that it has stored are known by themselves.
+func (h *handlers) claimKey(c *call, b *bulk) error {
+	if b.key == "" || b.dryRun {
+		return nil
+	}
+	nothing, guard := h.Pipeline.NewBatch(), keyGuard(b.key, b.body)
+	defer nothing.Release()
+	guard.Fingerprint = append(guard.Fingerprint, c.param("kind")...)
+	_, err := h.Pipeline.Commit(c.ctx, nothing, guard)
+	return err
+}
+
 func (h *handlers) importTweets(c *call, b *bulk) error {
+	if err := h.claimKey(c, b); err != nil {
+		return err
+	}
 	var (
 		row       timeline.TweetRow
 		keptID    wire.ID
@@ -36,7 +46,7 @@ func (h *handlers) importTweets(c *call, b *bulk) error {
 			}
 		}
 		if row.CreatedAt = createdAt.Time; row.ID == 0 && row.ExternalID == "" && row.Key == "" && b.key != "" {
-			row.Key = b.key + "\n" + strconv.Itoa(number) + "\n" + string(line) // A reused key must not hide other rows.
+			row.Key = b.key + "\n" + strconv.Itoa(number) + "\n" + string(line) // A key that is reused after a day must not hide other rows.
 		}
 		return row, nil
 	}
@@ -46,6 +56,9 @@ func (h *handlers) importTweets(c *call, b *bulk) error {
 }
 
 func (h *handlers) importRelations(c *call, b *bulk) error {
+	if err := h.claimKey(c, b); err != nil {
+		return err
+	}
 	var row timeline.RelationRow
 	kind := c.param("kind")
 	fields := map[string]any{"user_id": (*wire.ID)(&row.UserID), kind: (*wire.ID)(&row.TargetID)}
@@ -85,41 +98,4 @@ func storeRows[Row any](b *bulk, parse func(number int, line []byte) (Row, error
 	}
 	b.reply.Stored, b.reply.Existing = result.Stored, result.Duplicates
 	return nil
-}
-
-// decodeLine is call.decode for one of many lines: strings, which are nearly
-// all of a bulk body, go to their place without a decoder each.
-func decodeLine(line []byte, fields map[string]any) error {
-	if len(line) > maxObject {
-		return fault.TooLarge.New("the line is over %d bytes", maxObject)
-	}
-	if line[0] != '{' || !json.Valid(line) {
-		return fault.Invalid.New("the line is not one JSON object")
-	}
-	textErr := wire.CheckText(line)
-	for name, value := range gjson.ParseBytes(line).ForEach {
-		to, known := fields[name.Str]
-		if !known {
-			return fault.Invalid.New("unknown field %.64q: a line takes %s", name.Str, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
-		}
-		if value.Type == gjson.Null || (value.Type == gjson.String && textErr == nil && setString(to, value.Str)) {
-			continue
-		}
-		if err := decodeField(json.RawMessage(value.Raw), to); err != nil {
-			return fault.At(err, "%s", name.Str)
-		}
-	}
-	return textErr
-}
-
-func setString(to any, text string) bool {
-	switch to := to.(type) {
-	case *string:
-		*to = text
-	case *wire.ID:
-		*to = wire.ID(text)
-	default:
-		return false
-	}
-	return true
 }

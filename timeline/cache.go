@@ -12,6 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/trendline/trendline/internal/pause"
 	"github.com/trendline/trendline/scripts/lua"
 )
 
@@ -162,14 +163,7 @@ func (c *cache) survey(ctx context.Context) (states []shardState, failure error)
 // watch brings bypassed shards back into use. Fan-out's surveys do so too, but a
 // long round holds them up.
 func (c *cache) watch(life context.Context) {
-	tick := time.NewTicker(surveyInterval)
-	defer tick.Stop()
-	for {
-		select {
-		case <-life.Done():
-			return
-		case <-tick.C:
-		}
+	for pause.For(life, surveyInterval) {
 		if !c.up() {
 			_, _ = c.survey(life) // Fan-out reports the failures.
 		}

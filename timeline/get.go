@@ -144,7 +144,7 @@ func (m *mirror) keepTweets(at changelog.Head, loaded map[int64]*entry) {
 	}
 	for id, e := range loaded {
 		if !e.deleted { // Its id could come back, by an erasure and then an import.
-			m.tweets.put(id, e)
+			m.tweets.Put(id, e)
 		}
 	}
 }

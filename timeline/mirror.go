@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/internal/shelf"
 )
 
 // The most that one instance caches, in bytes.
@@ -26,9 +27,9 @@ type mirror struct {
 	mu      sync.Mutex
 	head    changelog.Head
 	tail    *changelog.Tail
-	tweets  *shelf[int64, *entry]
-	readers *shelf[string, *reader]
-	authors *shelf[string, span] // the newest tweets of those who are pulled
+	tweets  *shelf.Shelf[int64, *entry]
+	readers *shelf.Shelf[string, *reader]
+	authors *shelf.Shelf[string, span] // the newest tweets of those who are pulled
 	// rewritten is the last change of that kind. Such changes are rare, so most
 	// readers need not be checked for one.
 	rewritten int64
@@ -49,9 +50,9 @@ func (m *mirror) forget() {
 
 func (m *mirror) restart(seq int64) {
 	m.tail, m.rewritten = changelog.NewTail(seq, m.tailLength), 0
-	m.tweets = newShelf[int64, *entry](tweetBytes)
-	m.readers = newShelf[string, *reader](readerBytes)
-	m.authors = newShelf[string, span](authorBytes)
+	m.tweets = shelf.New[int64](tweetBytes, (*entry).weight)
+	m.readers = shelf.New[string](readerBytes, (*reader).weight)
+	m.authors = shelf.New[string](authorBytes, span.weight)
 }
 
 func (m *mirror) position() changelog.Head {
@@ -92,9 +93,9 @@ func (m *mirror) applyToAuthor(c changelog.Change) {
 	switch {
 	case !cached:
 	case c.Kind == changelog.Posted:
-		m.authors.put(c.User, recent.with(c.Tweet, m.length))
+		m.authors.Put(c.User, recent.with(c.Tweet, m.length))
 	case c.Kind == changelog.Removed:
-		m.authors.put(c.User, recent.without(c.Tweet))
+		m.authors.Put(c.User, recent.without(c.Tweet))
 	case rewrites(c):
 		m.authors.Remove(c.User)
 	}

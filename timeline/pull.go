@@ -88,7 +88,7 @@ func (m *mirror) keepAuthor(at changelog.Head, author string, loaded span) {
 	if !m.follows(at.Epoch, at.Seq) {
 		return
 	}
-	m.authors.put(author, loaded)
+	m.authors.Put(author, loaded)
 	for _, c := range m.tail.After(at.Seq) {
 		if c.User == author {
 			m.applyToAuthor(c)

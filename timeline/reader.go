@@ -137,5 +137,5 @@ func (m *mirror) keepReader(at changelog.Head, r *reader) {
 		}
 	}
 	r.checked = at.Seq
-	m.readers.put(r.user, r)
+	m.readers.Put(r.user, r)
 }

@@ -149,8 +149,7 @@ func (st store) one(ctx context.Context, s statement, dest ...any) error {
 
 // column returns the values of a query for one column.
 func column[T any](ctx context.Context, st store, s statement) ([]T, error) {
-	var value T
-	values := []T{}
-	err := st.each(ctx, s, func() { values = append(values, value) }, &value)
-	return values, err
+	text, args := st.render(s)
+	values, err := sqldb.Column[T](ctx, st.q, text, args...)
+	return values, unavailable(err)
 }

@@ -3,6 +3,8 @@ package timeline
 import (
 	"context"
 	"time"
+
+	"github.com/trendline/trendline/internal/pause"
 )
 
 const (
@@ -15,14 +17,7 @@ const (
 
 // sweepLoop keeps the change log and the idempotency keys small.
 func (s *Service) sweepLoop(life context.Context) {
-	tick := time.NewTicker(sweepInterval)
-	defer tick.Stop()
-	for {
-		select {
-		case <-life.Done():
-			return
-		case <-tick.C:
-		}
+	for pause.For(life, sweepInterval) {
 		if err := s.sweep(life); err != nil && life.Err() == nil {
 			s.opts.Logger.Warn("cannot sweep old changes and idempotency keys", "error", err)
 		}

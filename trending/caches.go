@@ -1,15 +1,14 @@
 package trending
 
 import (
-	"math"
 	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/shelf"
 )
 
 const (
@@ -60,8 +59,7 @@ type copies struct {
 	loading singleflight.Group
 
 	mu    sync.Mutex
-	lru   *simplelru.LRU[bucket.ID, *bucketCopy]
-	bytes int
+	shelf *shelf.Shelf[bucket.ID, *bucketCopy]
 }
 
 type bucketCopy struct {
@@ -72,15 +70,13 @@ type bucketCopy struct {
 }
 
 func newCopies() *copies {
-	c := &copies{}
-	c.lru, _ = simplelru.NewLRU(math.MaxInt32, func(_ bucket.ID, dropped *bucketCopy) { c.bytes -= dropped.bytes })
-	return c
+	return &copies{shelf: shelf.New[bucket.ID](copiesBytes, func(b *bucketCopy) int { return b.bytes })}
 }
 
 func (c *copies) get(id bucket.ID) *bucketCopy {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	b, _ := c.lru.Get(id)
+	b, _ := c.shelf.Get(id)
 	return b
 }
 
@@ -88,9 +84,5 @@ func (c *copies) put(id bucket.ID, b *bucketCopy) {
 	b.bytes = b.Bytes()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.lru.Remove(id)
-	c.lru.Add(id, b)
-	for c.bytes += b.bytes; c.bytes > copiesBytes; {
-		c.lru.RemoveOldest()
-	}
+	c.shelf.Put(id, b)
 }

@@ -23,12 +23,7 @@ import (
 
 const writers = 8
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
+var must = testserver.Must
 
 // rate sends every request, waits until all their events are read, and returns events a second.
 func rate(b *testing.B, requests [][]byte, send func([]byte) error, read func() int64) float64 {
@@ -38,7 +33,7 @@ func rate(b *testing.B, requests [][]byte, send func([]byte) error, read func() 
 	for _, body := range requests {
 		sending.Go(func() error { return send(body) })
 	}
-	check(b, sending.Wait())
+	must(b, sending.Wait())
 	testserver.Eventually(b, func() error {
 		if got := read(); got != want {
 			return fmt.Errorf("read %d of %d", got, want)
@@ -52,11 +47,11 @@ func rate(b *testing.B, requests [][]byte, send func([]byte) error, read func() 
 func BenchmarkThroughKafka(b *testing.B) {
 	ctx, requests := b.Context(), bodies(400, false)
 	cluster, err := kfake.NewCluster(kfake.SeedTopics(16, "bare"))
-	check(b, err)
+	must(b, err)
 	defer cluster.Close()
 
 	bare, err := kgo.NewClient(kgo.SeedBrokers(cluster.ListenAddrs()...), kgo.DefaultProduceTopic("bare"), kgo.ConsumeTopics("bare"))
-	check(b, err)
+	must(b, err)
 	var (
 		read    atomic.Int64
 		reading errgroup.Group
@@ -75,18 +70,18 @@ func BenchmarkThroughKafka(b *testing.B) {
 		return bare.ProduceSync(ctx, records...).FirstErr()
 	}, read.Load)
 	bare.Close()
-	check(b, reading.Wait())
+	must(b, reading.Wait())
 
 	db, err := sqldb.Open(ctx, testserver.StartPostgres(b).NewDatabase(b))
-	check(b, err)
+	must(b, err)
 	defer db.Close()
 	log, err := eventlog.Open(ctx, db, eventlog.Options{})
-	check(b, err)
+	must(b, err)
 	pipeline, err := ingest.Start(testserver.StartRedis(b).Client(), log, ingest.Config{})
-	check(b, err)
+	must(b, err)
 	defer pipeline.Close(ctx)
 	stream, err := kafka.Open(pipeline, kafka.Config{Brokers: cluster.ListenAddrs(), Consume: true, Logger: slog.New(slog.DiscardHandler)})
-	check(b, err)
+	must(b, err)
 	defer stream.Close()
 	publish := func(body []byte) error {
 		batch := pipeline.NewBatch()

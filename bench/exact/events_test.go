@@ -4,7 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
-	"testing"
+
+	"github.com/trendline/trendline/internal/testserver"
 )
 
 // items draws Zipf 1.1 over 100 million items, by inverting the continuous
@@ -32,9 +33,4 @@ func (z items) next() int64 {
 
 func appendName(dst []byte, item int64) []byte { return strconv.AppendInt(append(dst, 'v'), item, 10) }
 
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
+var must = testserver.Must

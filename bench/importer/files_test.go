@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/trendline/trendline/internal/testserver"
 )
 
 // size is how large an app is.
@@ -88,9 +90,4 @@ func write(b *testing.B, path string, fill func(*bufio.Writer)) {
 	must(b, file.Close())
 }
 
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
+var must = testserver.Must

@@ -43,12 +43,7 @@ func newZipf(seed uint64, items uint64) *rand.Zipf {
 
 func name(item uint64) string { return "v" + strconv.FormatUint(item, 10) }
 
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
+var must = testserver.Must
 
 // rig is a whole server on its own Redis.
 type rig struct {

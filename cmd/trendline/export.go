@@ -1,7 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/trendline/trendline/internal/client"
 	"github.com/trendline/trendline/internal/config"
@@ -31,7 +36,16 @@ func (c *exportCmd) Run(ctx context.Context, con *console) error {
 		_, err := server.Export(ctx, c.Kind, con.out)
 		return err
 	}
-	rows, err := server.ExportFile(ctx, c.Kind, c.Output)
+	var rows int64
+	err = writeWhole(c.Output, 0o600, func(w io.Writer) (err error) { // Mutes and blocks are private.
+		if !strings.HasSuffix(c.Output, ".gz") {
+			rows, err = server.Export(ctx, c.Kind, w)
+			return err
+		}
+		packed := gzip.NewWriter(w)
+		rows, err = server.Export(ctx, c.Kind, packed)
+		return cmp.Or(err, packed.Close())
+	})
 	if err == nil {
 		_, err = grouped.Fprintf(con.out, "%s: %d written to %s\n", c.Kind, rows, c.Output)
 	}

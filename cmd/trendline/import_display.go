@@ -3,14 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/trendline/trendline/internal/importer"
 	"github.com/trendline/trendline/internal/printable"
@@ -26,11 +22,6 @@ type importDisplay struct {
 
 func newImportDisplay(out io.Writer) *importDisplay {
 	return &importDisplay{out: out, terminal: isTerminal(out)}
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
 func (d *importDisplay) Note(text string) {
@@ -67,9 +58,6 @@ func (d *importDisplay) erase() {
 		fmt.Fprint(d.out, "\r\x1b[K")
 	}
 }
-
-// grouped prints numbers with thousands separators.
-var grouped = message.NewPrinter(language.English)
 
 func summaryLine(kind string, s importer.Summary, dryRun bool, took time.Duration) string {
 	line := grouped.Sprintf("%s: %d stored, %d already there, %d bad", kind, s.Stored, s.Existing, s.Bad)

@@ -1,11 +1,9 @@
-// Command trendline serves trends and home timelines, and talks to a running server.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -30,12 +28,6 @@ type cli struct {
 const description = `What is trending now, and home timelines, on Redis.
 
 Start with "trendline serve", then fill it with "trendline demo".`
-
-// console is a command's standard streams.
-type console struct {
-	in       io.Reader
-	out, err io.Writer
-}
 
 // Exit statuses.
 const (

@@ -6,8 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"runtime"
 	"strings"
 	"time"
@@ -81,25 +80,25 @@ func (c *recountCmd) Validate() error {
 }
 
 func (c *recountCmd) Run(ctx context.Context, con *console) error {
-	// Opening would create it, and a mistyped folder would then count as empty.
-	if path, ok := strings.CutPrefix(c.Database(), "sqlite:"); ok {
-		if _, err := os.Stat(strings.TrimPrefix(path, "//")); err != nil {
-			return fmt.Errorf("no database: give the server's --data-dir or --database-url (%w)", err)
-		}
+	db, err := sqldb.OpenExisting(ctx, c.Database())
+	if errors.Is(err, sqldb.ErrNoDatabase) {
+		return fmt.Errorf("%w: give the server's --data-dir or --database-url", err)
 	}
-	db, err := sqldb.Open(ctx, c.Database())
 	if err != nil {
 		return err
 	}
 	defer db.Close()
+	write := func(w io.Writer) error {
+		text, err := c.answer(ctx, db)
+		if err == nil {
+			_, err = io.WriteString(w, text)
+		}
+		return err
+	}
 	if c.Output != "" {
-		return writeWhole(c.Output, func() (string, error) { return c.answer(ctx, db) })
+		return writeWhole(c.Output, 0o644, write)
 	}
-	text, err := c.answer(ctx, db)
-	if err == nil {
-		_, err = fmt.Fprint(con.out, text)
-	}
-	return err
+	return write(con.out)
 }
 
 func (c *recountCmd) answer(ctx context.Context, db *sqldb.DB) (string, error) {
@@ -128,27 +127,4 @@ func (c *recountCmd) answer(ctx context.Context, db *sqldb.DB) (string, error) {
 	}
 	text, err := json.Marshal(result)
 	return printable.JSON(string(text)) + "\n", err
-}
-
-// writeWhole replaces a file with what produce returns, or leaves it as it was.
-// A folder that cannot be written is found before produce is called.
-func writeWhole(name string, produce func() (string, error)) error {
-	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("--output: %s is not a plain file; redirect standard output instead", name)
-	}
-	file, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+"-*")
-	if err != nil {
-		return fmt.Errorf("--output: %w", err)
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	text, err := produce()
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Chmod(0o644), file.Sync()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), name)
 }

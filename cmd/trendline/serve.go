@@ -8,8 +8,6 @@ import (
 	"os"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/trendline/trendline/internal/config"
 	"github.com/trendline/trendline/internal/redisconn"
 	"github.com/trendline/trendline/internal/server"
@@ -58,7 +56,7 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 
 func (c *serveCmd) logger(con *console) *slog.Logger {
 	opts := &slog.HandlerOptions{Level: c.LogLevel}
-	if file, ok := con.err.(*os.File); c.LogFormat == "text" || (c.LogFormat == "auto" && ok && term.IsTerminal(int(file.Fd()))) {
+	if c.LogFormat == "text" || (c.LogFormat == "auto" && isTerminal(con.err)) {
 		return slog.New(slog.NewTextHandler(con.err, opts))
 	}
 	return slog.New(slog.NewJSONHandler(con.err, opts))

@@ -1,4 +1,3 @@
-// Package access tells who a credential belongs to, and signs user tokens.
 package access
 
 import (

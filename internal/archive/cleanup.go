@@ -42,12 +42,10 @@ func (a *Archive) expire(ctx context.Context) error {
 func (a *Archive) sweep(ctx context.Context) error {
 	for {
 		var paths []string
-		err := a.change(ctx, func(tx *sql.Tx) error {
-			return sqldb.Each(ctx, tx, func(rows *sql.Rows) error {
-				paths = append(paths, "")
-				return rows.Scan(&paths[len(paths)-1])
-			}, `UPDATE tl_archive_trash SET delete_after = 0
+		err := a.change(ctx, func(tx *sql.Tx) (err error) {
+			paths, err = sqldb.Column[string](ctx, tx, `UPDATE tl_archive_trash SET delete_after = 0
 				WHERE path IN (SELECT path FROM tl_archive_trash WHERE delete_after <= $1 LIMIT $2) RETURNING path`, a.inMillis(0), cleanupFiles)
+			return err
 		})
 		if err != nil || len(paths) == 0 {
 			return err

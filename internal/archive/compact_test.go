@@ -90,6 +90,8 @@ func TestRetention(t *testing.T) {
 		same(t, 1, len(w.onDisk()))
 		_, err := w.Fetch(t.Context(), "a", now-11*day, now, 0)
 		mentions(t, err, "retention", "2026-03-08T19:00:00Z")
+		_, err = w.Locate(t.Context(), "a", now-11*day, now)
+		mentions(t, err, "retention", "2026-03-08T19:00:00Z")
 		view, err := w.Fetch(t.Context(), "a", now-11*day+60, now, 0)
 		must(t, err)
 		same(t, 1, len(view.Files))

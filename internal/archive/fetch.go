@@ -84,8 +84,8 @@ func (a *Archive) fill(ctx context.Context, v *View, s span, maxBytes int64) err
 	if err != nil {
 		return err
 	}
-	if s.from < snap.expiredBefore {
-		return fault.Invalid.New("start: retention has dropped the counts before %s", minuteTime(snap.expiredBefore).Format(time.RFC3339))
+	if err := snap.checkKept(s); err != nil {
+		return err
 	}
 	v.Positions = snap.positions
 	if _, local := a.store.(folder); !local {
@@ -157,15 +157,4 @@ func (a *Archive) place(ctx context.Context, f file, name string, buf *bytes.Buf
 		return nil
 	}
 	return os.Symlink(a.store.locate(f.path), name)
-}
-
-// Locate returns the paths or s3:// addresses of the files that hold a
-// category's minutes [fromMinute, toMinute). They stay for at least an hour.
-func (a *Archive) Locate(ctx context.Context, category string, fromMinute, toMinute int64) ([]string, error) {
-	files, err := span{category, fromMinute, toMinute}.files(ctx, a.db.Read)
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = a.store.locate(f.path)
-	}
-	return names, err
 }

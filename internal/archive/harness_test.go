@@ -179,12 +179,7 @@ func (w *world) onDisk() (paths []string) {
 	return paths
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testserver.Must
 
 func same[T any](t *testing.T, want, got T) {
 	t.Helper()

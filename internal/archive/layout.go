@@ -7,7 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/trendline/trendline/internal/bucket"
 )
 
 const (
@@ -73,7 +74,7 @@ func (t *table) byHour() []plan {
 		first := t.groups[order[s.from]]
 		p := partition{first.category, mixed}
 		if i < maxHourFiles {
-			p.hour = minuteTime(first.minute).Format("2006-01-02T15")
+			p.hour = bucket.Time(first.minute).Format("2006-01-02T15")
 		}
 		if i == 0 || plans[len(plans)-1].partition != p {
 			plans = append(plans, plan{partition: p})
@@ -84,6 +85,4 @@ func (t *table) byHour() []plan {
 	return plans
 }
 
-func startOfHour(minute int64) int64 { return minute - (minute%60+60)%60 }
-
-func minuteTime(minute int64) time.Time { return time.Unix(minute*60, 0).UTC() }
+func startOfHour(minute int64) int64 { return bucket.Floor(minute, bucket.Hour) }

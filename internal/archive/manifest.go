@@ -130,11 +130,7 @@ func (a *Archive) retire(ctx context.Context, tx *sql.Tx, files []file) error {
 
 // execOne runs a statement whose row is there unless another worker took it.
 func execOne(ctx context.Context, q sqldb.Querier, statement string, args ...any) error {
-	result, err := q.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return err
-	}
-	n, err := result.RowsAffected()
+	n, err := sqldb.Affected(ctx, q, statement, args...)
 	if err == nil && n != 1 {
 		return errRaced
 	}

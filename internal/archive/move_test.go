@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trendline/trendline/internal/bucket"
 	"github.com/trendline/trendline/internal/record"
 	"github.com/trendline/trendline/internal/testserver"
 )
@@ -94,7 +95,7 @@ func TestFloodOfHoursMakesFewFiles(t *testing.T) {
 	w.log(0, flood...)
 	w.pass()
 	same(t, maxHourFiles+2, len(w.onDisk()))
-	busy := minuteTime(now - 9000*60).Format("category=a/hour=2006-01-02T15")
+	busy := bucket.Time(now - 9000*60).Format("category=a/hour=2006-01-02T15")
 	same(t, true, strings.Contains(fmt.Sprint(w.onDisk()), busy))
 	w.check()
 	got, _, err := w.scan("a", now-4000*60, now-3999*60)

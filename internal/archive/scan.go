@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io/fs"
+	"time"
 
+	"github.com/trendline/trendline/internal/bucket"
 	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/record"
 	"github.com/trendline/trendline/internal/sqldb"
@@ -65,15 +67,27 @@ func (a *Archive) scanTail(ctx context.Context, s span, fn func(*record.Count) e
 		for _, p := range parts {
 			snap.positions[p.id] = p.next
 		}
-		if err := tx.QueryRowContext(ctx, `SELECT expired_before FROM tl_archive`).Scan(&snap.expiredBefore); err != nil {
-			return err
-		}
-		if snap.files, err = s.files(ctx, tx); err != nil {
+		if err := snap.readManifest(ctx, tx, s); err != nil {
 			return err
 		}
 		return eachRecord(ctx, tx, inSpan, `WHERE max_minute >= $1 AND min_minute < $2`, s.from, s.to)
 	})
 	return snap, err
+}
+
+func (snap *snapshot) readManifest(ctx context.Context, tx *sql.Tx, s span) (err error) {
+	if err = tx.QueryRowContext(ctx, `SELECT expired_before FROM tl_archive`).Scan(&snap.expiredBefore); err == nil {
+		snap.files, err = s.files(ctx, tx)
+	}
+	return err
+}
+
+// checkKept refuses a span whose count would be partial.
+func (snap *snapshot) checkKept(s span) error {
+	if s.from < snap.expiredBefore {
+		return fault.Invalid.New("start: retention has dropped the counts before %s", bucket.Time(snap.expiredBefore).Format(time.RFC3339))
+	}
+	return nil
 }
 
 func (s span) files(ctx context.Context, q sqldb.Querier) ([]file, error) {

@@ -30,7 +30,7 @@ func openStore(address string) (store, error) {
 		case err != nil:
 			return nil, errors.New("the archive URL does not parse; percent-encode special characters")
 		case u.Scheme == "s3":
-			return openBucket(u)
+			return openS3(u)
 		case u.Scheme != "file":
 			return nil, errors.New("the archive URL must start with file:// or s3://")
 		case u.Host != "" && u.Host != "localhost", u.RawQuery != "", u.Fragment != "":

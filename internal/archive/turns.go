@@ -3,26 +3,18 @@ package archive
 import (
 	"context"
 	"sync"
-	"time"
+
+	"github.com/trendline/trendline/internal/pause"
 )
 
 // Repeat runs work once an interval until ctx ends, and logs its errors. Of the
 // instances that repeat one job, usually only one runs it at a time, and another
 // takes over within three intervals of that one's death.
 func (a *Archive) Repeat(ctx context.Context, job string, work func(context.Context) error) {
-	for wait(ctx, a.opts.Interval) {
+	for pause.For(ctx, a.opts.Interval) {
 		if err := a.takeTurn(ctx, job, work); err != nil && ctx.Err() == nil {
 			a.opts.Logger.Error("a background job failed, and will be tried again", "job", job, "error", err)
 		}
-	}
-}
-
-func wait(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }
 
@@ -39,7 +31,7 @@ func (a *Archive) takeTurn(ctx context.Context, job string, work func(context.Co
 	defer renewer.Wait()
 	defer done()
 	renewer.Go(func() {
-		for wait(working, a.opts.Interval/2) {
+		for pause.For(working, a.opts.Interval/2) {
 			// Should this fail, a second instance repeats the work, harmlessly.
 			_, _ = a.db.Write.ExecContext(ctx, `UPDATE tl_archive_turns SET busy_until = $1 WHERE job = $2`, a.inMillis(a.opts.Interval), job)
 		}

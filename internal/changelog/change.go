@@ -1,14 +1,10 @@
-// Package changelog holds the format of the timelines' change log, and the
-// in-memory copy of its newest part.
-//
-// Every transaction that changes tweets or relations appends one row. Changes
-// are numbered densely in commit order, so one number says exactly what a
-// cache, a fan-out worker or a polling client has seen.
 package changelog
 
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/trendline/trendline/internal/pack"
 )
 
 // Kind says what happened. The values are stored: never renumber them.
@@ -66,8 +62,7 @@ func Encode(changes []Change) []byte {
 		body = append(body, byte(c.Kind))
 		body = binary.AppendUvarint(body, uint64(c.Tweet))
 		body = binary.AppendUvarint(body, uint64(c.Audience))
-		body = binary.AppendUvarint(body, uint64(len(c.User)))
-		body = append(body, c.User...)
+		body = pack.AppendBytes(body, c.User)
 	}
 	return body
 }
@@ -77,22 +72,12 @@ var errDamaged = errors.New("a row of the change log is damaged")
 // Decode unpacks the body of a row.
 func Decode(body []byte) ([]Change, error) {
 	var changes []Change
-	for len(body) > 0 {
-		kind := Kind(body[0])
-		body = body[1:]
-		var fields [3]uint64
-		for i := range fields {
-			value, n := binary.Uvarint(body)
-			if n <= 0 {
-				return nil, errDamaged
-			}
-			fields[i], body = value, body[n:]
-		}
-		if kind > Erased || fields[2] > uint64(len(body)) {
+	for r := (pack.Reader{Rest: body}); r.More(); {
+		kind, tweet, audience, user := r.Uvarint(), r.Uvarint(), r.Uvarint(), r.Bytes()
+		if r.Bad || kind > uint64(Erased) {
 			return nil, errDamaged
 		}
-		changes = append(changes, Change{kind, string(body[:fields[2]]), int64(fields[0]), int64(fields[1])})
-		body = body[fields[2]:]
+		changes = append(changes, Change{Kind(kind), string(user), int64(tweet), int64(audience)})
 	}
 	return changes, nil
 }

@@ -3,23 +3,17 @@ package client
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/klauspost/compress/gzip"
+	"github.com/trendline/trendline/internal/wire"
 )
 
-// brokenMark ends what was written of a failed export. It is not JSON, so that
-// no later reader takes the part for the whole.
-const brokenMark = "INCOMPLETE EXPORT: it failed here\n"
+const brokenMark = wire.BrokenExport + ": it failed here\n"
 
 // Export writes every row of one kind to w as JSON Lines, and returns how many.
 func (c *Client) Export(ctx context.Context, kind string, w io.Writer) (int64, error) {
@@ -40,31 +34,6 @@ func (c *Client) Export(ctx context.Context, kind string, w io.Writer) (int64, e
 		return rows, flushErr
 	}
 	return rows, err
-}
-
-// ExportFile is Export to a file, gzipped if its name ends in .gz. A file that is
-// there already is replaced only by a whole export.
-func (c *Client) ExportFile(ctx context.Context, kind, path string) (rows int64, err error) {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return 0, fmt.Errorf("%s is not a plain file; redirect standard output to it instead", path)
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return 0, err
-	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	if strings.HasSuffix(path, ".gz") {
-		packed := gzip.NewWriter(file)
-		rows, err = c.Export(ctx, kind, packed)
-		err = cmp.Or(err, packed.Close())
-	} else {
-		rows, err = c.Export(ctx, kind, file)
-	}
-	if err = cmp.Or(err, file.Sync()); err != nil {
-		return rows, err
-	}
-	return rows, os.Rename(file.Name(), path)
 }
 
 // copyRows copies whole lines up to the end marker.

@@ -44,14 +44,11 @@ func (l *Log) claimKey(ctx context.Context, tx sqldb.Querier, r *request) error 
 		return nil
 	}
 	now := l.Now()
-	result, err := tx.ExecContext(ctx, `
+	n, err := sqldb.Affected(ctx, tx, `
 		INSERT INTO tl_log_keys AS k (key_hash, fingerprint, events, expires_at) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (key_hash) DO UPDATE SET fingerprint = $2, events = $3, expires_at = $4 WHERE k.expires_at < $5`,
 		digest([]byte(r.Key)), digest(r.Fingerprint), r.Events, now.Add(keyLife).UnixMilli(), now.UnixMilli())
-	if err != nil {
-		return err
-	}
-	if n, err := result.RowsAffected(); err != nil || n == 1 {
+	if err != nil || n == 1 {
 		return err
 	}
 	r.receipt, err = findKey(ctx, tx, r.Append, now)
@@ -77,11 +74,8 @@ func moveCursor(ctx context.Context, tx sqldb.Querier, a record.Append) error {
 	if a.From == 0 {
 		query = `INSERT INTO tl_log_cursors AS c (name, pos) VALUES ($1, $3) ON CONFLICT (name) DO UPDATE SET pos = $3 WHERE c.pos = $2`
 	}
-	result, err := tx.ExecContext(ctx, query, a.Cursor, a.From, a.To)
-	if err != nil {
-		return err
-	}
-	if n, err := result.RowsAffected(); err != nil || n == 1 {
+	n, err := sqldb.Affected(ctx, tx, query, a.Cursor, a.From, a.To)
+	if err != nil || n == 1 {
 		return err
 	}
 	return record.ErrCursorMoved

@@ -13,7 +13,6 @@ import (
 const (
 	leaseMillis = 10_000
 	renewEvery  = 2 * time.Second
-	sweepEvery  = 30 * time.Second
 )
 
 // Partitions lists every partition. Calling it every second or so keeps this
@@ -55,11 +54,7 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 // Each statement takes one row's lock, so none can deadlock with an append.
 func (l *Log) renew(ctx context.Context) error {
 	l.renewed = time.Now()
-	var wanted []int
-	err := sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
-		wanted = append(wanted, 0)
-		return rows.Scan(&wanted[len(wanted)-1])
-	}, `SELECT part FROM tl_log_partitions WHERE `+l.free()+` AND (folded_pos < next_pos OR part IN ($2, $3))`,
+	wanted, err := sqldb.Column[int](ctx, l.db.Read, `SELECT part FROM tl_log_partitions WHERE `+l.free()+` AND (folded_pos < next_pos OR part IN ($2, $3))`,
 		l.owner, l.homes[0].Load(), l.homes[1].Load())
 	if err != nil {
 		return err
@@ -139,23 +134,5 @@ func (l *Log) SetFolded(ctx context.Context, partition int, pos int64) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	_, err := l.db.Write.ExecContext(ctx, `UPDATE tl_log_partitions SET folded_pos = $2 WHERE part = $1 AND folded_pos < $2 AND next_pos >= $2`, partition, pos)
-	return err
-}
-
-// sweep deletes some expired keys and snapshots, and comes back sooner if there may be more.
-func (l *Log) sweep(ctx context.Context) error {
-	if time.Since(l.swept) < sweepEvery {
-		return nil
-	}
-	const batch = 10_000
-	keys, err := l.db.Write.ExecContext(ctx, `DELETE FROM tl_log_keys WHERE expires_at < $1 AND key_hash IN
-		(SELECT key_hash FROM tl_log_keys WHERE expires_at < $1 LIMIT $2`+l.db.Pick(` FOR UPDATE SKIP LOCKED)`, `)`), l.Now().UnixMilli(), batch)
-	if err != nil {
-		return err
-	}
-	if n, _ := keys.RowsAffected(); n < batch {
-		l.swept = time.Now()
-	}
-	_, err = l.db.Write.ExecContext(ctx, `DELETE FROM tl_buckets WHERE expires_at < `+l.clock)
 	return err
 }

@@ -17,12 +17,8 @@ func (l *Log) Categories(ctx context.Context) ([]string, error) {
 	return names, unavailable(err)
 }
 
-func categories(ctx context.Context, q sqldb.Querier) (names []string, err error) {
-	err = sqldb.Each(ctx, q, func(rows *sql.Rows) error {
-		names = append(names, "")
-		return rows.Scan(&names[len(names)-1])
-	}, `SELECT name FROM tl_categories`)
-	return names, err
+func categories(ctx context.Context, q sqldb.Querier) ([]string, error) {
+	return sqldb.Column[string](ctx, q, `SELECT name FROM tl_categories`)
 }
 
 func register(ctx context.Context, tx sqldb.Querier, names []string, limit int) error {

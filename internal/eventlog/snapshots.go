@@ -60,14 +60,11 @@ func (l *Log) Save(ctx context.Context, id bucket.ID, s bucket.Snapshot, life ti
 		default:
 			return bucket.ErrMoved
 		}
-		result, err := l.db.Write.ExecContext(ctx, `
+		n, err := sqldb.Affected(ctx, l.db.Write, `
 			INSERT INTO tl_buckets AS b (category, span, start_minute, marks, expires_at, data) VALUES ($1, $2, $3, $4, `+l.clock+` + $5, $6)
 			ON CONFLICT (category, span, start_minute) DO UPDATE SET marks = $4, expires_at = excluded.expires_at, data = $6 WHERE b.marks = $7`,
 			id.Category, id.Span, id.Start, s.Marks.String(), life.Milliseconds(), s.Data, stored.Marks.String())
-		if err != nil {
-			return err
-		}
-		if n, err := result.RowsAffected(); err != nil || n == 1 {
+		if err != nil || n == 1 {
 			return err
 		}
 	}

@@ -207,12 +207,7 @@ func (h *history) check(c *Counter, q trending.Query) *trending.Result {
 	return got
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testserver.Must
 
 func same[T any](t *testing.T, want, got T) {
 	t.Helper()

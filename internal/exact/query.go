@@ -2,11 +2,9 @@ package exact
 
 import (
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/internal/wire"
 	"github.com/trendline/trendline/trending"
 )
@@ -42,16 +40,4 @@ func (c *Counter) Files(ctx context.Context, q trending.Query) ([]string, error)
 		return nil, err
 	}
 	return c.archive.Locate(ctx, r.Category, j.From, j.To)
-}
-
-// StoredBlocklist is an Options.Blocked for a program that runs no engine.
-func StoredBlocklist(db *sqldb.DB) func(context.Context, string) ([]string, error) {
-	return func(ctx context.Context, category string) ([]string, error) {
-		var keys []string
-		err := sqldb.Each(ctx, db.Read, func(rows *sql.Rows) error {
-			keys = append(keys, "")
-			return rows.Scan(&keys[len(keys)-1])
-		}, `SELECT item FROM tl_blocklist WHERE category = $1`, category)
-		return keys, err
-	}
 }

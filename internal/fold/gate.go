@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/pause"
 )
 
 const (
@@ -39,10 +40,9 @@ func (g *gate) admits(backlog int64) bool {
 // WaitForRoom returns once the fold can take more, or else fault.Unavailable.
 func (f *Folder) WaitForRoom(ctx context.Context) error {
 	for waited := time.Duration(0); !f.gate.admits(f.Log.Backlog()); waited += patience / 50 {
-		if waited >= patience || ctx.Err() != nil {
+		if waited >= patience || !pause.For(ctx, patience/50) {
 			return fault.Unavailable.New("events are arriving faster than they can be counted")
 		}
-		time.Sleep(patience / 50)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/pause"
 	"github.com/trendline/trendline/internal/record"
 )
 
@@ -68,20 +69,15 @@ func (f *Folder) recover(ctx context.Context) error {
 func (f *Folder) announce(ctx context.Context) (end func()) {
 	const life = 3 * time.Second
 	f.Redis.Set(ctx, f.rebuildingKey(), 1, life)
-	done := make(chan struct{})
+	recovering, done := context.WithCancel(ctx)
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
-		for {
-			select {
-			case <-done:
-				return
-			case <-time.After(life / 3):
-				f.Redis.Set(ctx, f.rebuildingKey(), 1, life)
-			}
+		for pause.For(recovering, life/3) {
+			f.Redis.Set(ctx, f.rebuildingKey(), 1, life)
 		}
 	})
 	return func() {
-		close(done)
+		done()
 		renewing.Wait()
 		f.Redis.Del(ctx, f.rebuildingKey())
 	}

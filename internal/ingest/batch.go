@@ -64,6 +64,10 @@ func (p *Pipeline) NewBatch() *Batch {
 	return b
 }
 
+// AllowForClocks lets events be stamped as much further ahead as instances'
+// clocks may differ. It is for those that another instance has already accepted.
+func (b *Batch) AllowForClocks() { b.latest = b.latest.Add(bucket.Skew * time.Minute) }
+
 // Release gives the batch's memory back. It must not be used afterwards.
 func (b *Batch) Release() {
 	if b.builder.Size() <= keptBatchBytes {

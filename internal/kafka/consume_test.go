@@ -124,6 +124,13 @@ func TestAddedPartitionsAreRead(t *testing.T) {
 	r.expect(i, map[string]int64{"a": 1, "b": 1})
 }
 
+func TestSlowConsumerCountsWhatAnotherInstanceAccepted(t *testing.T) {
+	r := newRig(t, testserver.SQLiteURL(t))
+	must(r.start(publishOnly).post(`{"item_id":"a","type":"v","timestamp":"2026-03-19T18:09:05Z"}`, ""))(t)
+	r.clock.Advance(-5 * time.Minute)
+	r.expect(r.start(), map[string]int64{"a": 1})
+}
+
 func TestEventWithoutATimestampTakesTheRecords(t *testing.T) {
 	r := newRig(t, testserver.SQLiteURL(t))
 	r.write(0, event("then"))

@@ -83,6 +83,7 @@ func (m *member) count(ctx context.Context, from int64, records []*kgo.Record, b
 // Like a request, a record counts whole or not at all.
 func (m *member) gather(records []*kgo.Record, bad map[int64]rejection) (*ingest.Batch, error) {
 	batch, spoiled := m.pipeline.NewBatch(), false
+	batch.AllowForClocks()
 	for _, r := range records {
 		if _, known := bad[r.Offset]; known || r.Attrs.IsControl() || m.alreadyCounted(r) {
 			continue

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/pause"
 )
 
 // Stream is one instance's connection to the topic.
@@ -80,11 +80,4 @@ func (s *Stream) Stats() Stats {
 }
 
 // pause waits before the next try, and reports whether there should be one.
-func (s *Stream) pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(s.cfg.interval):
-		return true
-	}
-}
+func (s *Stream) pause(ctx context.Context) bool { return pause.For(ctx, s.cfg.interval) }

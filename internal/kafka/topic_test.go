@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/trendline/trendline/internal/testserver"
 )
@@ -31,6 +32,25 @@ func TestCursorPastTheEndIsReported(t *testing.T) {
 	r.await("resets", 1, func() int64 { return i.Stats().Resets })
 	r.write(0, event("new"))
 	r.expect(i, map[string]int64{"new": 1})
+}
+
+// A new leader says that its log was cut at offset 3. The two records past the
+// cut stand for the new ones that would take those offsets.
+func TestPartitionCutWhileReading(t *testing.T) {
+	r := newRig(t, testserver.SQLiteURL(t))
+	r.write(0, event("a"), event("a"), event("a"), event("new"), event("new"))
+	i := r.start()
+	r.drain(i)
+	r.kafka.ControlKey(int16(kmsg.OffsetForLeaderEpoch), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		cut := kmsg.NewOffsetForLeaderEpochResponseTopicPartition()
+		cut.LeaderEpoch, cut.EndOffset = 0, 3
+		reply := request.ResponseKind().(*kmsg.OffsetForLeaderEpochResponse)
+		reply.Topics = []kmsg.OffsetForLeaderEpochResponseTopic{{Topic: topic, Partitions: []kmsg.OffsetForLeaderEpochResponseTopicPartition{cut}}}
+		return reply, nil, true
+	})
+	r.check(r.kafka.MoveTopicPartition(topic, 0, (r.kafka.LeaderFor(topic, 0)+1)%3))
+	r.await("resets", 1, func() int64 { return i.Stats().Resets })
+	r.expect(i, map[string]int64{"a": 3, "new": 4})
 }
 
 func TestRecreatedTopicIsReadFromItsStart(t *testing.T) {

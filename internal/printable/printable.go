@@ -1,4 +1,3 @@
-// Package printable makes users' text safe to show in a terminal.
 package printable
 
 import (

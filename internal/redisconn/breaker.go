@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/trendline/trendline/internal/pause"
 )
 
 const (
@@ -92,10 +94,8 @@ func (b *breaker) probe() {
 		if !b.open.Swap(true) {
 			b.conn.log.Warn("Redis is down: timelines come from SQL and trends are stale until it returns", "addr", addr, "error", err)
 		}
-		select {
-		case <-b.conn.life.Done():
+		if !pause.For(b.conn.life, probeEvery) {
 			return
-		case <-time.After(probeEvery):
 		}
 	}
 }

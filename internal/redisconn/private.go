@@ -17,6 +17,7 @@ import (
 	"github.com/alicebob/miniredis/v2"
 
 	"github.com/trendline/trendline/internal/child"
+	"github.com/trendline/trendline/internal/pause"
 )
 
 // maxSocketDir keeps a socket's path within the 104 bytes that every Unix allows.
@@ -57,13 +58,8 @@ func (c *Conn) supervise(ctx context.Context, program, dir string) error {
 	}
 	c.spawn(func() {
 		defer os.RemoveAll(dir)
-		for {
-			select {
-			case <-c.life.Done():
-				process.Stop(syscall.SIGKILL)
-				return
-			case <-time.After(time.Second):
-			}
+		defer func() { process.Stop(syscall.SIGKILL) }()
+		for pause.For(c.life, time.Second) {
 			select {
 			case <-process.Done():
 				next, err := launch(c.life, program, socket)

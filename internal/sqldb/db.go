@@ -1,15 +1,11 @@
-// Package sqldb opens PostgreSQL or SQLite behind database/sql and keeps the
-// schema current.
-//
-// Both take $1-style parameters, ON CONFLICT and RETURNING, so most statements
-// are written once. Times are stored as Unix milliseconds, and every table's
-// name starts with tl_, so that a database can be shared.
 package sqldb
 
 import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 )
 
@@ -26,20 +22,26 @@ type DB struct {
 	close func() error
 }
 
-// Querier is a *sql.DB or a *sql.Tx.
-type Querier interface {
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+// Open connects to a postgres://… or sqlite:PATH address and migrates it.
+func Open(ctx context.Context, url string) (*DB, error) { return open(ctx, url, (*DB).migrate) }
+
+// OpenExisting is Open for a program that only reads. It creates and migrates
+// nothing, since a running server of an older release could not follow.
+func OpenExisting(ctx context.Context, url string) (*DB, error) {
+	if path, ok := sqlitePath(url); ok {
+		if _, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("%w (%w)", ErrNoDatabase, err)
+		}
+	}
+	return open(ctx, url, (*DB).checkCurrent)
 }
 
-// Open connects to a postgres://… or sqlite:PATH address and migrates it.
-func Open(ctx context.Context, url string) (*DB, error) {
-	switch scheme, path, _ := strings.Cut(url, ":"); scheme {
-	case "postgres", "postgresql":
-		return openPostgres(ctx, url)
-	case "sqlite":
-		return openSQLite(ctx, strings.TrimPrefix(path, "//"))
+func open(ctx context.Context, url string, prepare func(*DB, context.Context) error) (db *DB, err error) {
+	if path, ok := sqlitePath(url); ok {
+		return openSQLite(ctx, path, prepare)
+	}
+	if scheme, _, _ := strings.Cut(url, ":"); scheme == "postgres" || scheme == "postgresql" {
+		return openPostgres(ctx, url, prepare)
 	}
 	return nil, errors.New("the database URL must start with postgres:// or sqlite:, as in sqlite:data/trendline.db")
 }
@@ -84,19 +86,4 @@ func inTx(ctx context.Context, pool *sql.DB, opts *sql.TxOptions, fn func(*sql.T
 		return err
 	}
 	return tx.Commit()
-}
-
-// Each runs a query and calls scan for each row.
-func Each(ctx context.Context, q Querier, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }

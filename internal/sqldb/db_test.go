@@ -1,6 +1,8 @@
 package sqldb_test
 
 import (
+	"context"
+	"errors"
 	"strings"
 	"testing"
 
@@ -42,6 +44,28 @@ func TestNewerDatabaseIsRefused(t *testing.T) {
 		db.Close()
 		if _, err = sqldb.Open(t.Context(), url); err == nil || !strings.Contains(err.Error(), "schema version 999") {
 			t.Fatalf("got %v", err)
+		}
+	})
+}
+
+func TestReaderMigratesNothing(t *testing.T) {
+	testserver.EachStore(t, func(t *testing.T, url string) {
+		for range 2 { // The first try has created nothing for the second to find.
+			if _, err := sqldb.OpenExisting(t.Context(), url); !errors.Is(err, sqldb.ErrNoDatabase) {
+				t.Fatalf("an empty address gave %v", err)
+			}
+		}
+		for _, step := range []struct {
+			open   func(context.Context, string) (*sqldb.DB, error)
+			change string
+		}{{sqldb.Open, `SELECT 1`}, {sqldb.OpenExisting, `DELETE FROM tl_schema WHERE version_id > 1`}} {
+			db, err := step.open(t.Context(), url)
+			testserver.Must(t, err)
+			_, err = db.Write.Exec(step.change)
+			testserver.Must(t, errors.Join(err, db.Close()))
+		}
+		if _, err := sqldb.OpenExisting(t.Context(), url); err == nil || !strings.Contains(err.Error(), "schema version 1, ") {
+			t.Fatalf("an older database gave %v", err)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package sqldb
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 
@@ -16,10 +17,23 @@ var migrations embed.FS
 // while the others wait.
 const migrationLock = 0x7472656e646c696e
 
-func (db *DB) migrate(ctx context.Context) error {
-	dialect, dir := goose.DialectSQLite3, "migrations/sqlite"
+// ErrNoDatabase reports an address at which no server has ever stored anything.
+var ErrNoDatabase = errors.New("no database")
+
+func (db *DB) migrator() (*goose.Provider, error) {
+	sources, err := fs.Sub(migrations, db.Pick("migrations/postgres", "migrations/sqlite"))
+	if err != nil {
+		return nil, err
+	}
+	dialect := goose.DialectSQLite3
 	if db.Postgres {
-		dialect, dir = goose.DialectPostgres, "migrations/postgres"
+		dialect = goose.DialectPostgres
+	}
+	return goose.NewProvider(dialect, db.Write, sources, goose.WithTableName("tl_schema"), goose.WithDisableGlobalRegistry(true))
+}
+
+func (db *DB) migrate(ctx context.Context) error {
+	if db.Postgres {
 		// Held around all of goose's work, which creates its version table
 		// before it takes a lock of its own.
 		tx, err := db.Write.BeginTx(ctx, nil)
@@ -31,11 +45,7 @@ func (db *DB) migrate(ctx context.Context) error {
 			return fmt.Errorf("lock the schema: %w", err)
 		}
 	}
-	sources, err := fs.Sub(migrations, dir)
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(dialect, db.Write, sources, goose.WithTableName("tl_schema"), goose.WithDisableGlobalRegistry(true))
+	provider, err := db.migrator()
 	if err != nil {
 		return err
 	}
@@ -44,10 +54,34 @@ func (db *DB) migrate(ctx context.Context) error {
 		return fmt.Errorf("read the schema version: %w", err)
 	}
 	if stored > known {
-		return fmt.Errorf("the database has schema version %d, but this program knows only up to %d: run the newer Trendline that last wrote it", stored, known)
+		return tooNew(stored, known)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	return nil
+}
+
+// checkCurrent asks SQL itself, since goose would create its table to answer.
+func (db *DB) checkCurrent(ctx context.Context) error {
+	provider, err := db.migrator()
+	if err != nil {
+		return err
+	}
+	sources := provider.ListSources()
+	known := sources[len(sources)-1].Version
+	var stored int64
+	switch err := db.Read.QueryRowContext(ctx, `SELECT max(version_id) FROM tl_schema`).Scan(&stored); {
+	case err != nil:
+		return fmt.Errorf("%w (%w)", ErrNoDatabase, err)
+	case stored > known:
+		return tooNew(stored, known)
+	case stored < known:
+		return fmt.Errorf("the database has schema version %d, and this program reads %d: upgrade the server first, or run its release", stored, known)
+	}
+	return nil
+}
+
+func tooNew(stored, known int64) error {
+	return fmt.Errorf("the database has schema version %d, but this program knows only up to %d: run the newer Trendline that last wrote it", stored, known)
 }

@@ -2,6 +2,7 @@ package sqldb
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"time"
@@ -10,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
-// postgresConns bounds one pool. A server opens two: timelines and events.
+// postgresConns bounds the connections of a DB. Package timeline has pools of its own.
 const postgresConns = 16
 
 // A transaction whose instance has frozen or lost its machine would keep its locks
@@ -21,7 +22,9 @@ const (
 	allowIdle = `SET LOCAL idle_in_transaction_session_timeout = 0`
 )
 
-func openPostgres(ctx context.Context, url string) (*DB, error) {
+// Pool returns PostgreSQL connections that each start with the given SET
+// statements, if any. It connects only when first used.
+func Pool(url string, conns int, settings string) (*sql.DB, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil { // The parser's message can quote the password.
 		return nil, errors.New("the database URL does not parse; write postgres://user:password@host:5432/name, percent-encoding special characters")
@@ -30,16 +33,24 @@ func openPostgres(ctx context.Context, url string) (*DB, error) {
 		config.ConnectTimeout = 5 * time.Second
 	}
 	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, limitIdle)
+		_, err := conn.Exec(ctx, limitIdle+";"+settings)
 		return err
 	}))
-	pool.SetMaxOpenConns(postgresConns)
-	pool.SetMaxIdleConns(postgresConns)
+	pool.SetMaxOpenConns(conns)
+	pool.SetMaxIdleConns(conns)
+	return pool, nil
+}
+
+func openPostgres(ctx context.Context, url string, prepare func(*DB, context.Context) error) (*DB, error) {
+	pool, err := Pool(url, postgresConns, "")
+	if err != nil {
+		return nil, err
+	}
 	db := &DB{Read: pool, Write: pool, Postgres: true, close: pool.Close}
 	if err = pool.PingContext(ctx); err != nil {
 		err = fmt.Errorf("cannot reach PostgreSQL: %w", err)
 	} else {
-		err = db.migrate(ctx)
+		err = prepare(db, ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
@@ -25,7 +26,12 @@ type sqliteFile struct {
 	users       int
 }
 
-func openSQLite(ctx context.Context, path string) (*DB, error) {
+func sqlitePath(url string) (path string, ok bool) {
+	path, ok = strings.CutPrefix(url, "sqlite:")
+	return strings.TrimPrefix(path, "//"), ok
+}
+
+func openSQLite(ctx context.Context, path string, prepare func(*DB, context.Context) error) (*DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -34,7 +40,7 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 	defer files.Unlock()
 	file := files.open[path]
 	if file == nil {
-		if file, err = openFile(ctx, path); err != nil {
+		if file, err = openFile(ctx, path, prepare); err != nil {
 			return nil, fmt.Errorf("open %s: %w", path, err)
 		}
 		files.open[path] = file
@@ -51,7 +57,7 @@ func openSQLite(ctx context.Context, path string) (*DB, error) {
 	})}, nil
 }
 
-func openFile(ctx context.Context, path string) (*sqliteFile, error) {
+func openFile(ctx context.Context, path string, prepare func(*DB, context.Context) error) (*sqliteFile, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -71,7 +77,7 @@ func openFile(ctx context.Context, path string) (*sqliteFile, error) {
 	read.SetMaxOpenConns(8)
 	read.SetMaxIdleConns(8)
 	file := &sqliteFile{read: read, write: write}
-	if err := (&DB{Read: write, Write: write}).migrate(ctx); err != nil {
+	if err := prepare(&DB{Read: write, Write: write}, ctx); err != nil {
 		return nil, errors.Join(err, file.close())
 	}
 	return file, nil

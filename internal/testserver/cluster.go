@@ -30,17 +30,17 @@ func StartCluster(t testing.TB) *Cluster {
 		node := StartRedis(t, "--cluster-enabled", "yes", "--cluster-port", strconv.Itoa(bus), "--cluster-node-timeout", "2000",
 			"--cluster-replica-validity-factor", "0", "--repl-diskless-sync-delay", "0")
 		c.Nodes, clients = append(c.Nodes, node), append(clients, node.Client())
-		must(t, clients[i].Do(ctx, "cluster", "set-config-epoch", i+1).Err())
+		Must(t, clients[i].Do(ctx, "cluster", "set-config-epoch", i+1).Err())
 		if i < 3 {
-			must(t, clients[i].ClusterAddSlotsRange(ctx, i*16384/3, (i+1)*16384/3-1).Err())
+			Must(t, clients[i].ClusterAddSlotsRange(ctx, i*16384/3, (i+1)*16384/3-1).Err())
 		}
 		for _, earlier := range clients[:i] {
-			must(t, earlier.Do(ctx, "cluster", "meet", "127.0.0.1", node.port, bus).Err())
+			Must(t, earlier.Do(ctx, "cluster", "meet", "127.0.0.1", node.port, bus).Err())
 		}
 	}
 	for i, replica := range clients[3:] {
 		id, err := clients[i].ClusterMyID(ctx).Result()
-		must(t, err)
+		Must(t, err)
 		Eventually(t, func() error { return replica.ClusterReplicate(ctx, id).Err() })
 		Eventually(t, func() error { return holds(replica.Info(ctx, "replication"), "master_link_status:up", 1) })
 	}
@@ -95,7 +95,7 @@ func StartSentinel(t testing.TB) *Sentinel {
 	Eventually(t, func() error { return holds(replica.Info(ctx, "replication"), "master_link_status:up", 1) })
 	for range 3 {
 		file := filepath.Join(t.TempDir(), "sentinel.conf")
-		must(t, os.WriteFile(file, fmt.Appendf(nil, "sentinel monitor main %s %s 2\n"+
+		Must(t, os.WriteFile(file, fmt.Appendf(nil, "sentinel monitor main %s %s 2\n"+
 			"sentinel down-after-milliseconds main 2000\nsentinel failover-timeout main 5000\n", host, port), 0o600))
 		s.sentinels = append(s.sentinels, startRedis(t, []string{file, "--sentinel"}, nil))
 	}

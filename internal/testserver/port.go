@@ -17,15 +17,15 @@ func ReservePort(t testing.TB) int {
 	fd, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
 	syscall.CloseOnExec(fd)
 	syscall.ForkLock.RUnlock()
-	must(t, err)
+	Must(t, err)
 	if runtime.GOOS == "linux" {
 		t.Cleanup(func() { _ = syscall.Close(fd) })
 	} else {
 		defer syscall.Close(fd)
 	}
-	must(t, syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1))
-	must(t, syscall.Bind(fd, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
+	Must(t, syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1))
+	Must(t, syscall.Bind(fd, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
 	addr, err := syscall.Getsockname(fd)
-	must(t, err)
+	Must(t, err)
 	return addr.(*syscall.SockaddrInet4).Port
 }

@@ -72,17 +72,17 @@ func StartPostgres(t testing.TB, settings ...string) *Postgres {
 func startPostgres(t testing.TB, settings ...string) *Postgres {
 	t.Helper()
 	initdb, err := filepath.EvalSymlinks(Program(t, "initdb"))
-	must(t, err)
+	Must(t, err)
 	p := &Postgres{bin: filepath.Dir(initdb)}
 	p.dir, err = os.MkdirTemp("", "trendline-pg-")
-	must(t, err)
+	Must(t, err)
 	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root.
 		nobody, err := user.Lookup("nobody")
-		must(t, err)
+		Must(t, err)
 		uid, _ := strconv.ParseUint(nobody.Uid, 10, 32)
 		gid, _ := strconv.ParseUint(nobody.Gid, 10, 32)
 		p.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-		must(t, os.Chown(p.dir, int(uid), int(gid)))
+		Must(t, os.Chown(p.dir, int(uid), int(gid)))
 	}
 	cmd := p.command("initdb", "-D", "data", "-U", "trendline", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 	if out, err := cmd.CombinedOutput(); err != nil {
@@ -117,12 +117,12 @@ func (p *Postgres) Restart(t testing.TB) {
 	t.Helper()
 	p.Kill()
 	log, err := os.Create(filepath.Join(p.dir, "log"))
-	must(t, err)
+	Must(t, err)
 	defer log.Close()
 	cmd := p.command("postgres", p.args...)
 	cmd.Stderr = log
 	p.process, err = child.Start(cmd, "QUIT", p.dir)
-	must(t, err)
+	Must(t, err)
 	Eventually(t, func() error {
 		select {
 		case <-p.process.Done():
@@ -138,7 +138,7 @@ func (p *Postgres) Restart(t testing.TB) {
 func (p *Postgres) NewDatabase(t testing.TB) string {
 	t.Helper()
 	name := fmt.Sprintf("test%d", p.databases.Add(1))
-	must(t, p.exec("CREATE DATABASE "+name))
+	Must(t, p.exec("CREATE DATABASE "+name))
 	return p.url(name)
 }
 
@@ -155,11 +155,4 @@ func (p *Postgres) exec(statement string) error {
 	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, statement)
 	return err
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

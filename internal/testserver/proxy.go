@@ -39,7 +39,7 @@ type trap struct {
 func StartProxy(t testing.TB, target string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	Must(t, err)
 	p := &Proxy{Addr: listener.Addr().String(), target: target, conns: map[net.Conn]bool{}}
 	p.running.Go(func() {
 		for {

@@ -13,8 +13,8 @@ func TestProxyLosesOnlyTheReply(t *testing.T) {
 	defer client.Close()
 
 	sprung := proxy.CutAfter(Containing("first"), Containing("second"))
-	must(t, client.Incr(ctx, "second").Err())
-	must(t, client.Incr(ctx, "first").Err())
+	Must(t, client.Incr(ctx, "second").Err())
+	Must(t, client.Incr(ctx, "first").Err())
 	if client.Incr(ctx, "second").Err() == nil {
 		t.Fatal("the reply came")
 	}
@@ -26,5 +26,5 @@ func TestProxyLosesOnlyTheReply(t *testing.T) {
 		t.Error("the line is not cut")
 	}
 	proxy.Resume()
-	must(t, client.Incr(ctx, "second").Err())
+	Must(t, client.Incr(ctx, "second").Err())
 }

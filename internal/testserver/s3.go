@@ -52,7 +52,7 @@ func StartS3(t testing.TB) *S3 {
 
 func startS3(t testing.TB, program string) (*S3, error) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, "s3.json"), fmt.Appendf(nil,
+	Must(t, os.WriteFile(filepath.Join(dir, "s3.json"), fmt.Appendf(nil,
 		`{"identities": [{"name": "test", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Admin"]}]}`, S3Key, S3Secret), 0o600))
 	args := []string{"-logtostderr", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=64", "-volume.minFreeSpace=0", "-filer.localSocket=filer.sock",
@@ -63,17 +63,17 @@ func startS3(t testing.TB, program string) (*S3, error) {
 		args = append(args, "-"+flag+"="+ports[i])
 	}
 	log, err := os.Create(filepath.Join(dir, "log"))
-	must(t, err)
+	Must(t, err)
 	defer log.Close()
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stderr, cmd.Env = dir, log, []string{"HOME=" + dir, "TMPDIR=" + dir}
 	process, err := child.Start(cmd, "KILL", "")
-	must(t, err)
+	Must(t, err)
 	t.Cleanup(func() { process.Stop(syscall.SIGKILL) })
 
 	s := &S3{Addr: "127.0.0.1:" + ports[0]}
 	s.Client, err = minio.New(s.Addr, &minio.Options{Creds: credentials.NewStaticV4(S3Key, S3Secret, ""), Region: "us-east-1", MaxRetries: 1})
-	must(t, err)
+	Must(t, err)
 	Eventually(t, func() error {
 		select {
 		case <-process.Done():
@@ -103,7 +103,7 @@ func (s *S3) takesFiles(t testing.TB) error {
 func distinctPorts(t testing.TB, n int) (ports []string) {
 	for range n {
 		l, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
+		Must(t, err)
 		defer l.Close()
 		ports = append(ports, strconv.Itoa(l.Addr().(*net.TCPAddr).Port))
 	}

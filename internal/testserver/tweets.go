@@ -24,12 +24,12 @@ func Tweets(t testing.TB) []Tweet {
 	var all []Tweet
 	for _, name := range files {
 		file, err := os.Open(name)
-		must(t, err)
+		Must(t, err)
 		unzipped, err := gzip.NewReader(file)
-		must(t, err)
+		Must(t, err)
 		var day []Tweet
-		must(t, json.NewDecoder(unzipped).Decode(&day))
-		must(t, file.Close())
+		Must(t, json.NewDecoder(unzipped).Decode(&day))
+		Must(t, file.Close())
 		all = append(all, day...)
 	}
 	slices.SortStableFunc(all, func(a, b Tweet) int { return a.Time.Compare(b.Time) })

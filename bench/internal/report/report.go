@@ -1,4 +1,3 @@
-// Package report prints benchmark results as rows of one table.
 package report
 
 import (

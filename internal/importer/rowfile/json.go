@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-)
 
-// brokenExport starts the line that ends a failed export.
-const brokenExport = "INCOMPLETE EXPORT"
+	"github.com/trendline/trendline/internal/wire"
+)
 
 // jsonReader reads objects: one after another, in arrays, or in arrays inside
 // wrappers such as {"data": […]}, which is how APIs page.
@@ -117,7 +116,7 @@ func (r *jsonReader) other(row *Row) (found bool, err error) {
 		return true, r.skipElement()
 	}
 	text, err := r.skipLine()
-	if strings.HasPrefix(text, brokenExport) {
+	if strings.HasPrefix(text, wire.BrokenExport) {
 		return false, fmt.Errorf("line %d: the export that wrote this file broke off here; export again", row.Line)
 	}
 	return !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "```"), err

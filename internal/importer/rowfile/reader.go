@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/trendline/trendline/internal/wire"
 )
 
 // maxRow is the size of the largest row, in bytes.
@@ -103,7 +105,7 @@ func startsJSON(src *lineReader) bool {
 			next, _ := peekPast(src.in, at+1, " \t\r\n")
 			return strings.IndexByte("{[]\"/0123456789\x00", next) >= 0
 		default:
-			return first == '{' || startsWith(src.in, brokenExport)
+			return first == '{' || startsWith(src.in, wire.BrokenExport)
 		}
 	}
 }

@@ -1,4 +1,3 @@
-// Package servertest starts whole instances for tests and benchmarks.
 package servertest
 
 import (

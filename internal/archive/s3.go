@@ -20,13 +20,13 @@ import (
 // requestTimeout bounds the transfer of one file, retries included.
 const requestTimeout = 2 * time.Minute
 
-// bucket is a store on S3.
-type bucket struct {
+// s3 is a store in an S3 bucket.
+type s3 struct {
 	client       *minio.Client
 	name, prefix string
 }
 
-func openBucket(u *url.URL) (store, error) {
+func openS3(u *url.URL) (store, error) {
 	query := u.Query()
 	for name := range query {
 		if name != "endpoint" && name != "region" {
@@ -56,14 +56,14 @@ func openBucket(u *url.URL) (store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the archive URL's endpoint: %w", err)
 	}
-	return &bucket{client: client, name: u.Host, prefix: path.Clean("/" + u.Path)}, nil
+	return &s3{client: client, name: u.Host, prefix: path.Clean("/" + u.Path)}, nil
 }
 
-func (b *bucket) key(name string) string { return path.Join(b.prefix, name)[1:] }
+func (b *s3) key(name string) string { return path.Join(b.prefix, name)[1:] }
 
-func (b *bucket) locate(path string) string { return "s3://" + b.name + "/" + b.key(path) }
+func (b *s3) locate(path string) string { return "s3://" + b.name + "/" + b.key(path) }
 
-func (b *bucket) put(ctx context.Context, path string, data []byte) error {
+func (b *s3) put(ctx context.Context, path string, data []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	// In one request, since a killed multipart upload leaves parts that no path names.
@@ -72,7 +72,7 @@ func (b *bucket) put(ctx context.Context, path string, data []byte) error {
 	return err
 }
 
-func (b *bucket) get(ctx context.Context, path string, buf *bytes.Buffer) error {
+func (b *s3) get(ctx context.Context, path string, buf *bytes.Buffer) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.key(path), minio.GetObjectOptions{})
@@ -86,7 +86,7 @@ func (b *bucket) get(ctx context.Context, path string, buf *bytes.Buffer) error 
 	return err
 }
 
-func (b *bucket) remove(ctx context.Context, path string) error {
+func (b *s3) remove(ctx context.Context, path string) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	return b.client.RemoveObject(ctx, b.name, b.key(path), minio.RemoveObjectOptions{})

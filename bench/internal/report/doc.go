@@ -1,0 +1,2 @@
+// Package report prints benchmark results as rows of one table.
+package report

@@ -1,0 +1,2 @@
+// Command trendline serves trends and home timelines, and talks to a running server.
+package main

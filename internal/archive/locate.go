@@ -1,0 +1,24 @@
+package archive
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Locate returns the paths or s3:// addresses of the files that hold a
+// category's minutes [fromMinute, toMinute). They stay for at least an hour.
+func (a *Archive) Locate(ctx context.Context, category string, fromMinute, toMinute int64) ([]string, error) {
+	s := span{category, fromMinute, toMinute}
+	var snap snapshot
+	if err := a.db.Snapshot(ctx, func(tx *sql.Tx) error { return snap.readManifest(ctx, tx, s) }); err != nil {
+		return nil, err
+	}
+	if err := snap.checkKept(s); err != nil {
+		return nil, err
+	}
+	names := make([]string, len(snap.files))
+	for i, f := range snap.files {
+		names[i] = a.store.locate(f.path)
+	}
+	return names, nil
+}

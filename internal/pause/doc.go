@@ -1,0 +1,2 @@
+// Package pause is how a background loop waits between its rounds.
+package pause

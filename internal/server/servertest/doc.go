@@ -1,0 +1,2 @@
+// Package servertest starts whole instances for tests and benchmarks.
+package servertest

@@ -1,0 +1,2 @@
+// Package shelf is an LRU cache that is bounded by the bytes that its values take.
+package shelf

@@ -1,0 +1,77 @@
+package timeline
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/trendline/trendline/internal/fault"
+)
+
+// Options are the settings of a Service. A zero value means the default.
+type Options struct {
+	// Prefix starts every Redis key. The default is "tl".
+	Prefix string
+	// CelebrityThreshold is the number of followers from which an author is
+	// pulled, not pushed. The default is 100,000.
+	CelebrityThreshold int
+	// Length is how many entries are cached for a reader. The default is 800.
+	Length int
+	// MaxTweetLength is in grapheme clusters. The default is 280.
+	MaxTweetLength int
+	// MaxFollows bounds a user's follows, and likewise mutes and blocks. The
+	// default is 10,000.
+	MaxFollows int
+	// FanoutRate bounds deliveries a second. The default is 500,000.
+	FanoutRate int
+	// NoWorker leaves fan-out to other instances.
+	NoWorker bool
+	// Hook receives the hashtags and retweets that a transaction adds or takes
+	// back. It runs inside that transaction, and its error undoes it.
+	Hook func(context.Context, *sql.Tx, []Count) error
+	// Now is the clock. The default is time.Now.
+	Now func() time.Time
+	// Logger gets the failures of background work. The default is slog.Default().
+	Logger *slog.Logger
+
+	// These let tests reach the end of the in-memory log, and read Redis every time.
+	tailLength int
+	noRecall   bool
+}
+
+// Count is one use of a hashtag, or one retweet, or with N of -1 its retraction.
+type Count struct {
+	// Category is "hashtag" or "retweet".
+	Category string
+	// Item is the folded tag, or the id of the original.
+	Item string
+	// Spelling is the tag as it was written, without the #.
+	Spelling string
+	UserID   string
+	Time     time.Time
+	N        int64
+}
+
+func (o *Options) complete() error {
+	if min(o.CelebrityThreshold, o.Length, o.MaxTweetLength, o.MaxFollows, o.FanoutRate) < 0 {
+		return fault.Invalid.New("timeline options must not be negative")
+	}
+	if strings.ContainsAny(o.Prefix, "{}") {
+		return fault.Invalid.New("the Redis prefix must not hold { or }")
+	}
+	o.Prefix = cmp.Or(o.Prefix, "tl")
+	o.CelebrityThreshold = cmp.Or(o.CelebrityThreshold, 100_000)
+	o.Length = cmp.Or(o.Length, 800)
+	o.MaxTweetLength = cmp.Or(o.MaxTweetLength, 280)
+	o.MaxFollows = cmp.Or(o.MaxFollows, 10_000)
+	o.FanoutRate = cmp.Or(o.FanoutRate, 500_000)
+	o.tailLength = cmp.Or(o.tailLength, 1<<17)
+	o.Logger = cmp.Or(o.Logger, slog.Default())
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	return nil
+}
