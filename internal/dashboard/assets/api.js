@@ -1,8 +1,11 @@
-// Calls the API. URLs are relative, so the pages work under a proxy's path prefix.
+// Calls the API. URLs start from the page's own, so that a proxy may add a path prefix.
 
 import { savedKey } from './saved.js';
 
 const timeoutMs = 30_000;
+
+/** The address that a command must be given to reach this server. */
+export const serverURL = new URL('.', document.baseURI).href.replace(/\/$/, '');
 
 /** Tells of `online`, `offline` and `unauthorized`, whichever call met it. */
 export const server = new EventTarget();
@@ -49,7 +52,7 @@ export function path(parts, ...values) {
  * @param {Options} options
  */
 export async function send(method, route, { query = {}, body, headers, signal }) {
-  const url = new URL(`v1/${route}`, document.baseURI);
+  const url = new URL(`${serverURL}/v1/${route}`);
   for (const [name, value] of Object.entries(query)) if (value != null) url.searchParams.set(name, String(value));
   const key = savedKey.get();
   let response;

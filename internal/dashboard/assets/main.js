@@ -10,12 +10,8 @@ import { timelinePage } from './timeline/page.js';
 import { trendsPage } from './trends/page.js';
 import { keyPrompt } from './unlock.js';
 
-/** @type {Map<string, (signal: AbortSignal, params: URLSearchParams) => Node>} */
-const pages = new Map([
-  ['trends', trendsPage],
-  ['timeline', timelinePage],
-  ['health', healthPage],
-]);
+/** @type {Record<string, (signal: AbortSignal, params: URLSearchParams) => Node>} */
+const pages = { trends: trendsPage, timeline: timelinePage, health: healthPage };
 
 const main = byId('main');
 let visit = new AbortController();
@@ -30,12 +26,12 @@ function show(build) {
 
 function showRoute() {
   const { page, params } = currentRoute();
-  const name = pages.has(page) ? page : 'trends';
+  const name = Object.hasOwn(pages, page) ? page : 'trends';
   for (const link of byId('pages').querySelectorAll('a')) {
     link.ariaCurrent = link.hash === `#/${name}` ? 'page' : null;
     if (link.ariaCurrent) document.title = `${link.text} · Trendline`;
   }
-  show((signal) => (pages.get(name) ?? trendsPage)(signal, params));
+  show((signal) => pages[name](signal, params));
 }
 
 function navigate() {

@@ -1,4 +1,4 @@
-// The ways a page speaks to the reader: a banner, an empty state and a toast.
+// How a page tells what went wrong or right: a banner for a state, a toast for an action.
 
 import { byId, el, fill, setText } from './dom.js';
 import { icon } from './icons.js';
@@ -37,24 +37,6 @@ export function banner() {
       box.hidden = true;
     },
   };
-}
-
-/**
- * Returns what stands in for a list with nothing in it.
- * @param {IconName} picture
- * @param {string} title
- * @param {Child[]} advice
- */
-export function emptyState(picture, title, ...advice) {
-  return el('div', { class: 'empty' }, el('span', { class: 'medallion' }, icon(picture)), el('h2', {}, title), ...advice);
-}
-
-/** The address that a command must be given to reach this server. */
-export const serverURL = new URL('.', document.baseURI).href.replace(/\/$/, '');
-
-/** Returns the command that fills this server. */
-export function demoCommand() {
-  return el('pre', {}, serverURL === 'http://127.0.0.1:8080' ? 'trendline demo' : `trendline demo --url ${serverURL}`);
 }
 
 let toastTimer = 0;

@@ -2,6 +2,7 @@ import { call } from '../api.js';
 import { el, setText } from '../dom.js';
 import { duration } from '../format.js';
 import { explain } from '../notices.js';
+import { figure, heading } from '../parts.js';
 import { poll } from '../poll.js';
 import { groups, sampler } from './gauges.js';
 import { tile } from './tile.js';
@@ -35,7 +36,7 @@ export function healthPage(signal) {
     'section',
     { class: 'card verdict' },
     el('div', { role: 'status' }, headline, detail),
-    el('dl', { class: 'figures' }, ...Object.entries(facts).map(([name, value]) => el('div', {}, el('dt', {}, name), value))),
+    el('dl', { class: 'figures' }, ...Object.entries(facts).map(([name, value]) => figure(name, value))),
   );
   const gauges = el(
     'div',
@@ -68,5 +69,5 @@ export function healthPage(signal) {
   });
 
   const lead = el('p', {}, 'The instance that answered, every two seconds. For alerts and a longer memory, scrape ', el('code', {}, '/metrics'), '.');
-  return el('div', { class: 'page' }, el('header', { class: 'heading' }, el('div', {}, el('h1', {}, 'Health'), lead)), summary, gauges);
+  return el('div', {}, heading('Health', lead), summary, gauges);
 }

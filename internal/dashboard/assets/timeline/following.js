@@ -1,7 +1,7 @@
 import { call, path } from '../api.js';
-import { chip } from '../chip.js';
-import { el, fill, form, setText } from '../dom.js';
+import { el, setText } from '../dom.js';
 import { attempt, explain } from '../notices.js';
+import { chip, inlineForm, showChips } from '../parts.js';
 import { href } from '../route.js';
 import { fold } from './fold.js';
 
@@ -26,16 +26,15 @@ export function followingPanel(viewer, author, signal, changed) {
   const list = el('ul', { class: 'chips', id: 'following' });
   const note = el('p', { class: 'hint' });
   const more = el('button', { type: 'button', class: 'button quiet', hidden: true, onclick: () => load(cursor) }, 'Show more');
-  const input = el('input', { id: 'follow', dir: 'auto', required: true, autocomplete: 'off', autocapitalize: 'off', placeholder: 'User id', 'aria-label': 'User to follow' });
+  const { input, node: entry } = inlineForm({ id: 'follow', placeholder: 'User id', 'aria-label': 'User to follow' }, 'Follow', (user) => change(user, true));
   const toggle = el('button', { id: 'follow-author', type: 'button', class: 'button', onclick: () => change(author, !users.includes(author)) }, 'Follow');
 
   function draw() {
-    const hadFocus = list.contains(document.activeElement);
-    fill(list, ...users.map((user) => {
+    const chips = users.map((user) => {
       const link = el('a', { href: href('timeline', { user: viewer, of: user }) }, el('bdi', {}, user));
       return chip(link, `Unfollow ${user}`, () => change(user, false));
-    }));
-    if (hadFocus) (list.querySelector('button') ?? input).focus();
+    });
+    showChips(list, chips, input);
     more.hidden = !cursor;
     setText(note, users.length > 0 ? '' : 'Nobody yet. Users need no registration, so any id will do.');
     setText(toggle, users.includes(author) ? 'Unfollow' : 'Follow');
@@ -70,13 +69,5 @@ export function followingPanel(viewer, author, signal, changed) {
   }
 
   load(null);
-  const node = fold(
-    'following',
-    [el('h2', {}, 'Following')],
-    note,
-    list,
-    more,
-    form({ class: 'inline' }, () => change(input.value, true), input, el('button', { class: 'button' }, 'Follow')),
-  );
-  return { node, toggle };
+  return { node: fold('following', [el('h2', {}, 'Following')], note, list, more, entry), toggle };
 }

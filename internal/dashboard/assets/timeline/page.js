@@ -1,5 +1,6 @@
 import { el, form } from '../dom.js';
 import { icon } from '../icons.js';
+import { heading } from '../parts.js';
 import { href } from '../route.js';
 import { savedUser } from '../saved.js';
 import { composer } from './composer.js';
@@ -49,8 +50,8 @@ export function timelinePage(signal, params) {
 
   return el(
     'div',
-    { class: 'page timeline' },
-    el('header', { class: 'heading' }, el('div', {}, el('h1', {}, 'Timeline'), el('p', {}, 'Read and post as any user. New tweets arrive as they are delivered.'))),
+    { class: 'timeline' },
+    heading('Timeline', el('p', {}, 'Read and post as any user. New tweets arrive as they are delivered.')),
     el(
       'div',
       { class: 'timeline-layout' },

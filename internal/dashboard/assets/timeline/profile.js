@@ -1,6 +1,7 @@
 import { call, path } from '../api.js';
-import { el, form, setText } from '../dom.js';
+import { el, setText } from '../dom.js';
 import { compact } from '../format.js';
+import { figure, inlineForm } from '../parts.js';
 import { restartable } from '../poll.js';
 import { href } from '../route.js';
 import { avatar } from './avatar.js';
@@ -15,7 +16,7 @@ import { fold } from './fold.js';
  */
 export function profilePanel(viewer, signal) {
   const [tweets, following, followers] = [el('dd', {}, '–'), el('dd', {}, '–'), el('dd', {}, '–')];
-  const input = el('input', { id: 'view-as', dir: 'auto', required: true, autocomplete: 'off', autocapitalize: 'off', placeholder: 'Any user id', 'aria-label': 'User to view as' });
+  const field = { id: 'view-as', placeholder: 'Any user id', 'aria-label': 'User to view as' };
 
   const load = restartable(signal, async (run) => {
     try {
@@ -33,14 +34,8 @@ export function profilePanel(viewer, signal) {
   const node = fold(
     'profile',
     [avatar(viewer), el('div', {}, el('p', { class: 'label' }, 'Viewing as'), el('h2', { id: 'viewer' }, el('bdi', {}, viewer)))],
-    el(
-      'dl',
-      { class: 'figures' },
-      el('div', {}, el('dt', {}, 'Tweets'), tweets),
-      el('div', {}, el('dt', {}, 'Following'), following),
-      el('div', {}, el('dt', {}, 'Followers'), followers),
-    ),
-    form({ class: 'inline' }, () => location.assign(href('timeline', { user: input.value })), input, el('button', { class: 'button' }, 'Switch')),
+    el('dl', { class: 'figures' }, figure('Tweets', tweets), figure('Following', following), figure('Followers', followers)),
+    inlineForm(field, 'Switch', (user) => location.assign(href('timeline', { user }))).node,
   );
   return { node, load };
 }

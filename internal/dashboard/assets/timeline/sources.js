@@ -2,7 +2,7 @@
 
 import { path } from '../api.js';
 import { el } from '../dom.js';
-import { demoCommand, emptyState } from '../notices.js';
+import { demoCommand, emptyState } from '../empty.js';
 
 /**
  * @typedef {object} Source

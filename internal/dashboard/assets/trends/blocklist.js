@@ -1,7 +1,7 @@
 import { call } from '../api.js';
-import { chip } from '../chip.js';
-import { el, fill, form } from '../dom.js';
+import { el, setText } from '../dom.js';
 import { attempt, explain } from '../notices.js';
+import { chip, inlineForm, showChips } from '../parts.js';
 import { restartable } from '../poll.js';
 
 /** @import { View } from './view.js' */
@@ -15,7 +15,7 @@ import { restartable } from '../poll.js';
 export function blocklistPanel(view, signal, changed) {
   const list = el('ul', { class: 'chips', id: 'blocked' });
   const note = el('p', { class: 'hint' });
-  const input = el('input', { id: 'block-item', dir: 'auto', required: true, autocomplete: 'off', placeholder: 'Item to block', 'aria-label': 'Item to block' });
+  const { input, node: entry } = inlineForm({ id: 'block-item', placeholder: 'Item to block', 'aria-label': 'Item to block' }, 'Block', (item) => block(item));
 
   const load = restartable(signal, async (run) => {
     const { category } = view;
@@ -28,13 +28,12 @@ export function blocklistPanel(view, signal, changed) {
       hint = explain(error);
     }
     if (run.aborted) return;
-    const hadFocus = list.contains(document.activeElement);
-    fill(note, hint);
-    fill(list, ...keys.map((key) => {
+    setText(note, hint);
+    const chips = keys.map((key) => {
       const name = category === 'hashtag' ? `#${key}` : key;
       return chip(el('bdi', {}, name), `Unblock ${name}`, () => change('DELETE', key, 'Unblocked ', name));
-    }));
-    if (hadFocus) (list.querySelector('button') ?? input).focus();
+    });
+    showChips(list, chips, input);
   });
 
   /**
@@ -55,13 +54,5 @@ export function blocklistPanel(view, signal, changed) {
   /** @type {(item: string, name?: string) => Promise<void>} */
   const block = (item, name = item) => change('PUT', item, 'Blocked ', name);
 
-  const node = el(
-    'section',
-    { class: 'card panel' },
-    el('h2', {}, 'Blocked'),
-    note,
-    list,
-    form({ class: 'inline' }, () => block(input.value), input, el('button', { class: 'button' }, 'Block')),
-  );
-  return { node, load, block };
+  return { node: el('section', { class: 'card panel' }, el('h2', {}, 'Blocked'), note, list, entry), load, block };
 }

@@ -1,6 +1,7 @@
 import { el, setText } from '../dom.js';
 import { bounds, compact, count } from '../format.js';
 import { icon } from '../icons.js';
+import { figure } from '../parts.js';
 import { href } from '../route.js';
 import { historyChart } from './chart.js';
 
@@ -14,8 +15,8 @@ export function detailPanel(block) {
   const rank = el('p', { class: 'label' });
   const name = el('h2', { dir: 'auto' });
   const [total, people, score] = [el('dd'), el('dd'), el('dd')];
-  const peopleFigure = el('div', {}, el('dt', {}, 'People'), people);
-  const scoreFigure = el('div', {}, el('dt', {}, 'Score'), score);
+  const peopleFigure = figure('People', people);
+  const scoreFigure = figure('Score', score);
   const chart = historyChart();
   const search = el('a', { class: 'button' }, icon('search'), 'Find tweets');
   const node = el(
@@ -23,7 +24,7 @@ export function detailPanel(block) {
     { class: 'card detail', 'aria-label': 'Selected item', hidden: true },
     rank,
     name,
-    el('dl', { class: 'figures' }, el('div', {}, el('dt', {}, 'Count'), total), peopleFigure, scoreFigure),
+    el('dl', { class: 'figures' }, figure('Count', total), peopleFigure, scoreFigure),
     chart.node,
     el('div', { class: 'actions' }, search, el('button', { id: 'block', type: 'button', class: 'button danger', onclick: block }, icon('block'), 'Block')),
   );

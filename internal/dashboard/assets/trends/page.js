@@ -1,6 +1,7 @@
 import { call } from '../api.js';
 import { el, fill, setText } from '../dom.js';
 import { banner, explain } from '../notices.js';
+import { heading } from '../parts.js';
 import { poll, restartable } from '../poll.js';
 import { href } from '../route.js';
 import { blocklistPanel } from './blocklist.js';
@@ -126,12 +127,13 @@ export function trendsPage(signal, params) {
   restart();
   blocklist.load();
   const readCategories = async () => chooser.offer((await call('GET', 'categories', { signal })).categories);
+  // The list fails for the same reason, and says why.
   poll(signal, categoriesEveryMs, readCategories, () => {});
 
   return el(
     'div',
-    { class: 'page' },
-    el('header', { class: 'heading' }, el('div', {}, el('h1', {}, 'Trends'), lead), chooser.node),
+    {},
+    heading('Trends', lead, chooser.node),
     notice.node,
     el('div', { class: 'trends-layout' }, card, el('div', { class: 'stack' }, detail.node, blocklist.node)),
   );

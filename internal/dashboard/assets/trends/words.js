@@ -1,8 +1,9 @@
 // What the trends page says around its table.
 
+import { serverURL } from '../api.js';
 import { el } from '../dom.js';
+import { demoCommand, emptyState } from '../empty.js';
 import { count } from '../format.js';
-import { demoCommand, emptyState, serverURL } from '../notices.js';
 import { savedKey } from '../saved.js';
 import { lookBack } from './moves.js';
 import { rankings, windows } from './view.js';
