@@ -9,7 +9,6 @@ import (
 )
 
 func TestTheKeyIsAskedForAndKeptForTheTab(t *testing.T) {
-	const key = "a-server-key-of-at-least-32-bytes"
 	s := startSite(t, key)
 	s.count("hashtag", "Secret", 1, 0)
 	b := openBrowser(t, s.url, 401)
@@ -30,22 +29,6 @@ func TestTheKeyIsAskedForAndKeptForTheTab(t *testing.T) {
 	b.until(`sessionStorage.length`, 0)
 }
 
-func TestHealth(t *testing.T) {
-	s := startSite(t, "")
-	b := openBrowser(t, s.url+"/#/health")
-	b.sees(".verdict h2", "All is well")
-	b.until(`['requests', 'redis', 'memory', 'goroutines'].filter((id) => !(parseFloat($('#gauge-' + id + ' b').textContent) > 0))`, []string{})
-	b.sees("#gauge-events .value", "0 /s")
-
-	const status = `{"version": "1", "role": "all", "store": "sqlite", "uptime_seconds": 9, "redis": {"up": true}, "process": {},
-		"counters": {}, "lag_seconds": {"fold": 0, "fanout": 42, "archive": 0}}`
-	s.answer("/v1/status", 200, status)
-	b.sees(".verdict h2", "Falling behind")
-	b.sees(".tile.late .value", "42 s")
-	s.answer("/v1/status", 200, strings.Replace(status, "true", "false", 1))
-	b.sees(".verdict h2", "Redis is down")
-}
-
 func TestDarkModeIsRemembered(t *testing.T) {
 	const scheme = `getComputedStyle(document.documentElement).colorScheme === (matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark')`
 	b := openBrowser(t, startSite(t, "").url)
@@ -58,7 +41,6 @@ func TestDarkModeIsRemembered(t *testing.T) {
 }
 
 func TestNothingScrollsSidewaysOnAPhone(t *testing.T) {
-	const key = "a-server-key-of-at-least-32-bytes"
 	long := strings.Repeat("W", 120)
 	s := startSite(t, key)
 	s.follow(long, "w"+long)

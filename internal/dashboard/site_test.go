@@ -17,26 +17,29 @@ import (
 	"github.com/trendline/trendline/internal/server/servertest"
 )
 
+const key = "a-server-key-of-at-least-32-bytes"
+
 // A site is a real server behind a proxy that can answer a route in its place.
 // It runs on the real clock, as the browser does.
 type site struct {
 	t      *testing.T
 	url    string
 	api    *client.Client // bypasses the proxy
+	proxy  http.Handler
 	mu     sync.Mutex
 	canned map[string]http.HandlerFunc
 	open   map[*http.Request]context.CancelFunc
 	asked  map[string]int
 }
 
-func startSite(t *testing.T, key string) *site {
+func startSite(t *testing.T, apiKey string) *site {
 	t.Helper()
 	srv := servertest.Start(t, func(s *config.Settings) {
-		if key != "" {
-			s.APIKeys = []string{key}
+		if apiKey != "" {
+			s.APIKeys = []string{apiKey}
 		}
 	}, nil)
-	api, err := client.New(srv.URL, key)
+	api, err := client.New(srv.URL, apiKey)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,14 +51,15 @@ func startSite(t *testing.T, key string) *site {
 	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusServiceUnavailable) }
 
-	s := &site{t: t, api: api, canned: map[string]http.HandlerFunc{}, open: map[*http.Request]context.CancelFunc{}, asked: map[string]int{}}
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, proxy) }))
+	s := &site{t: t, api: api, proxy: proxy, canned: map[string]http.HandlerFunc{}, open: map[*http.Request]context.CancelFunc{}, asked: map[string]int{}}
+	front := httptest.NewServer(s)
 	t.Cleanup(front.Close)
 	s.url = front.URL
 	return s
 }
 
-func (s *site) serve(w http.ResponseWriter, r *http.Request, handler http.Handler) {
+func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	handler := s.proxy
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	s.mu.Lock()
@@ -89,6 +93,16 @@ func (s *site) answer(path string, status int, body string) {
 	}
 }
 
+// loseReplies lets the server act on the requests for a path, and answers 503.
+func (s *site) loseReplies(path string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.canned[path] = func(w http.ResponseWriter, r *http.Request) {
+		s.proxy.ServeHTTP(httptest.NewRecorder(), r)
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+}
+
 // restore hands a path back to the server.
 func (s *site) restore(path string) {
 	s.mu.Lock()
@@ -119,6 +133,12 @@ func (s *site) count(category, item string, n int, ago time.Duration) {
 func (s *site) tweet(user, text string) {
 	s.t.Helper()
 	s.send("POST", "/v1/tweets", object{"user_id": user, "text": text})
+}
+
+// oldTweet posts in the past, so that its place in a list is certain.
+func (s *site) oldTweet(user, text string, ago time.Duration) {
+	s.t.Helper()
+	s.send("POST", "/v1/tweets", object{"user_id": user, "text": text, "created_at": time.Now().Add(-ago).Unix()})
 }
 
 func (s *site) follow(user, other string) {

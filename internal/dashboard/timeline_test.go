@@ -11,12 +11,6 @@ import (
 
 const texts = ".tweet .text"
 
-// oldTweet posts in the past, so that its place in a list is certain.
-func (s *site) oldTweet(user, text string, ago time.Duration) {
-	s.t.Helper()
-	s.send("POST", "/v1/tweets", object{"user_id": user, "text": text, "created_at": time.Now().Add(-ago).Unix()})
-}
-
 func TestPostFollowRetweetAndSearch(t *testing.T) {
 	s := startSite(t, "")
 	s.oldTweet("heron", "Standing still #Pond", time.Hour)
@@ -61,8 +55,44 @@ func TestPostFollowRetweetAndSearch(t *testing.T) {
 	b.sees(".empty h2", "This timeline is empty")
 }
 
+func TestARetryAfterALostReplyPostsOnce(t *testing.T) {
+	s := startSite(t, "")
+	s.loseReplies("/v1/tweets")
+	b := openBrowser(t, s.url+"/#/timeline?user=otter")
+	b.typeInto("#compose", "Found a pebble"+kb.Tab+kb.Enter)
+	b.sees(".composer .error", "The server answered 503.")
+
+	s.restore("/v1/tweets")
+	b.click("#tab-own")
+	b.sees(".tabs [aria-current]", "Own tweets")
+	b.click("#post")
+	b.until(`$('#compose').value`, "")
+	var profile struct{ Tweets int }
+	if err := s.api.Get(t.Context(), "/v1/users/otter", nil, &profile); err != nil || profile.Tweets != 1 {
+		t.Errorf("the user has %d tweets (error: %v), want 1", profile.Tweets, err)
+	}
+}
+
+func TestAnAuthorBeyondTheFirstPageCanBeUnfollowed(t *testing.T) {
+	s := startSite(t, "")
+	for i := range 51 {
+		s.follow("otter", fmt.Sprint("bird", i))
+	}
+	var all struct{ Users []string }
+	if err := s.api.Get(t.Context(), "/v1/users/otter/following", url.Values{"limit": {"51"}}, &all); err != nil {
+		t.Fatal(err)
+	}
+	b := openBrowser(t, s.url+"/#/timeline?user=otter&of="+all.Users[50])
+	b.counts("#following li", 50)
+	b.sees(".author button", "Follow", "Unfollow")
+	b.typeInto("#unfollow-author", kb.Enter)
+	b.sees(".profile dd", "0", "50", "0")
+	b.sees(".author button", "Follow")
+	b.focusIsOn("#follow-author")
+}
+
 func TestTweetsArriveLiveAndThroughABrokenStream(t *testing.T) {
-	const key, stream = "a-server-key-of-at-least-32-bytes", "/v1/users/otter/home/stream"
+	const stream = "/v1/users/otter/home/stream"
 	s := startSite(t, key)
 	s.follow("otter", "heron")
 	b := openBrowser(t, s.url+"/#/timeline?user=otter", 401)

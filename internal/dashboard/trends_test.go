@@ -82,15 +82,23 @@ func TestTrendsSayHowFarToTrustThem(t *testing.T) {
 	b.sees(".legend :first-child", "Each true count lies in its striped range. No unlisted item is above 25.")
 	b.until(`Math.round(100 * $('.range .unsure').offsetWidth / $('.range').offsetWidth / 5) * 5`, 25)
 	b.counts("tbody .sparkline", 1)
-	histories := s.timesAsked("/v1/history")
+
+	// Four more polls outlast the time for which a changed item's history is kept.
+	polls := s.timesAsked("/v1/topk")
+	testserver.Eventually(t, func() error {
+		if n := s.timesAsked("/v1/topk") - polls; n < 4 {
+			return fmt.Errorf("the list was read %d more times", n)
+		}
+		return nil
+	})
+	if n := s.timesAsked("/v1/history"); n != 1 {
+		t.Errorf("an unchanged item's history was read %d times", n)
+	}
 
 	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "rebuilding": true`))
 	b.sees(".banner strong", "Counts are being rebuilt.")
 	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "stale": true`))
 	b.sees(".banner strong", "This list is stale.")
-	if got := s.timesAsked("/v1/history"); got != histories {
-		t.Errorf("an unchanged item's history was read %d more times", got-histories)
-	}
 
 	s.answer("/v1/topk", 503, `{"detail": "Redis is down"}`)
 	b.sees(".banner p", "Trends cannot be read. Redis is down. Trying again.")

@@ -44,7 +44,7 @@ export const groups = {
     {
       id: 'cache',
       title: 'Cache hits',
-      meaning: 'Of all reads since the start',
+      meaning: 'Of home pages since the start',
       read: ({ status: { counters } }) => counters.cache_hits / (counters.cache_hits + counters.cache_misses),
       format: (share) => [count(share * 100), '%'],
     },

@@ -10,8 +10,8 @@ import { fold } from './fold.js';
 const pageSize = 50;
 
 /**
- * Returns the panel of whom the viewer follows, and a button that follows or
- * unfollows `author`.
+ * Returns the panel of whom the viewer follows, and the buttons that follow or
+ * unfollow `author`.
  * @param {string} viewer
  * @param {string} author
  * @param {AbortSignal} signal
@@ -22,12 +22,15 @@ export function followingPanel(viewer, author, signal, changed) {
   let users = [];
   /** @type {string | null} */
   let cursor = null;
+  let authorChanged = false;
 
   const list = el('ul', { class: 'chips', id: 'following' });
   const note = el('p', { class: 'hint' });
   const more = el('button', { type: 'button', class: 'button quiet', hidden: true, onclick: () => load(cursor) }, 'Show more');
   const { input, node: entry } = inlineForm({ id: 'follow', placeholder: 'User id', 'aria-label': 'User to follow' }, 'Follow', (user) => change(user, true));
   const toggle = el('button', { id: 'follow-author', type: 'button', class: 'button', onclick: () => change(author, !users.includes(author)) }, 'Follow');
+  // The author may be on a page that is not read yet. Then both actions are on offer.
+  const unfollow = el('button', { id: 'unfollow-author', type: 'button', class: 'button', hidden: true, onclick: () => change(author, false) }, 'Unfollow');
 
   function draw() {
     const chips = users.map((user) => {
@@ -38,6 +41,9 @@ export function followingPanel(viewer, author, signal, changed) {
     more.hidden = !cursor;
     setText(note, users.length > 0 ? '' : 'Nobody yet. Users need no registration, so any id will do.');
     setText(toggle, users.includes(author) ? 'Unfollow' : 'Follow');
+    const known = !cursor || authorChanged || users.includes(author);
+    if (known && document.activeElement === unfollow) toggle.focus();
+    unfollow.hidden = known;
   }
 
   /** @param {string | null} from */
@@ -62,6 +68,7 @@ export function followingPanel(viewer, author, signal, changed) {
       await call(follow ? 'PUT' : 'DELETE', path`users/${viewer}/following/${user}`);
       users = users.filter((other) => other !== user);
       if (follow) users.unshift(user);
+      authorChanged ||= user === author;
       if (input.value === user) input.value = '';
       draw();
       changed();
@@ -69,5 +76,5 @@ export function followingPanel(viewer, author, signal, changed) {
   }
 
   load(null);
-  return { node: fold('following', [el('h2', {}, 'Following')], note, list, more, entry), toggle };
+  return { node: fold('following', [el('h2', {}, 'Following')], note, list, more, entry), buttons: [toggle, unfollow] };
 }

@@ -45,7 +45,7 @@ export function timelinePage(signal, params) {
     { class: 'author' },
     el('h2', {}, 'Tweets by ', el('bdi', {}, author)),
     el('a', { class: 'button quiet', href: href('timeline', { user: author }) }, 'View as this user'),
-    following.toggle,
+    ...following.buttons,
   );
 
   return el(

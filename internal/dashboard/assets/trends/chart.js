@@ -69,11 +69,14 @@ export function historyChart() {
       history = next ?? { step: history.step, points: [] };
       const { points, step } = history;
       const top = ceiling(Math.max(0, ...points.map((point) => point.max_count)));
+      // A week's bars are two pixels wide, and a gap would leave little of them.
+      const gap = points.length > 100 ? 0 : 0.28;
       /** @type {(name: string, i: number, from: number, to: number) => SVGElement} */
-      const rect = (name, i, from, to) => svg('rect', { class: name, x: i + 0.14, width: 0.72, y: 100 - (100 * to) / top, height: (100 * (to - from)) / top });
+      const rect = (name, i, from, to) => svg('rect', { class: name, x: i + gap / 2, width: 1 - gap, y: 100 - (100 * to) / top, height: (100 * (to - from)) / top });
 
       setText(title, step === '1m' ? 'Each minute' : 'Each hour');
       bars.setAttribute('viewBox', `0 0 ${points.length || 1} 100`);
+      bars.setAttribute('shape-rendering', gap ? 'auto' : 'crispEdges');
       fill(bars, ...points.map((p, i) => svg('g', {}, rect('sure', i, 0, p.approx_count), rect('unsure', i, p.approx_count, p.max_count))));
       fill(yAxis, ...[top, top / 2, 0].map((n) => el('span', {}, next && compact(n))));
       const ticks = [points[0], points[Math.floor(points.length / 2)], points.at(-1)];
