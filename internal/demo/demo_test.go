@@ -64,7 +64,7 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 			UserID string `json:"user_id"`
 		}
 	}
-	if get("/v1/users/"+Viewer+"/home", nil, &home); len(home.Tweets) != 20 {
+	if get("/v1/users/"+viewer+"/home", nil, &home); len(home.Tweets) != 20 {
 		t.Errorf("the first page of home has %d tweets, want 20", len(home.Tweets))
 	}
 	for _, tweet := range home.Tweets {

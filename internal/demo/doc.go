@@ -5,7 +5,8 @@
 // events in a few categories (crowd.go, topics.go), at rates that are a function
 // of time alone: a daily habit, a slow wave that reorders the ranks, and a
 // burst. Because the past and the present come from that one function, the
-// backfilled week is a true usual level, and only the burst is rising.
+// backfilled week is a true usual level, and a burst leads the rising list.
+// fill.go sends the past, and flow.go the present.
 //
 // Every user id begins with demo_, and every link is to example.com.
 package demo

@@ -1,15 +1,5 @@
 package demo
 
-// Viewer is the user who follows the most others. The dashboard opens as them.
-const Viewer = "demo_otter"
-
-// users are in order of popularity.
-var users = []string{
-	Viewer, "demo_heron", "demo_beaver", "demo_quokka", "demo_fennec", "demo_tanuki", "demo_puffin", "demo_axolotl",
-	"demo_ibex", "demo_lynx", "demo_gecko", "demo_marmot", "demo_narwhal", "demo_okapi", "demo_pangolin", "demo_raven",
-	"demo_sloth", "demo_wombat", "demo_yak", "demo_zebra", "demo_capybara", "demo_dormouse", "demo_egret", "demo_jackdaw",
-}
-
 // A line is a tweet's text, and the description of its picture if it has one.
 type line struct{ text, picture string }
 

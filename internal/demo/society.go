@@ -6,6 +6,16 @@ import (
 	"time"
 )
 
+// viewer is the user who follows the most others. The dashboard opens as them.
+const viewer = "demo_otter"
+
+// users are in order of popularity.
+var users = []string{
+	viewer, "demo_heron", "demo_beaver", "demo_quokka", "demo_fennec", "demo_tanuki", "demo_puffin", "demo_axolotl",
+	"demo_ibex", "demo_lynx", "demo_gecko", "demo_marmot", "demo_narwhal", "demo_okapi", "demo_pangolin", "demo_raven",
+	"demo_sloth", "demo_wombat", "demo_yak", "demo_zebra", "demo_capybara", "demo_dormouse", "demo_egret", "demo_jackdaw",
+}
+
 type follow struct {
 	UserID  string `json:"user_id"`
 	Follows string `json:"follows"`
@@ -38,7 +48,7 @@ func (s *society) follows() []follow {
 	for _, user := range users {
 		for place, other := range users {
 			chance := 2.5 / float64(place+3)
-			if other != user && (user == Viewer && place <= 12 || s.random.Float64() < chance) {
+			if other != user && (user == viewer && place <= 12 || s.random.Float64() < chance) {
 				follows = append(follows, follow{user, other})
 			}
 		}
