@@ -33,15 +33,3 @@ func (s *stage) reach(i *rig.Instance, r rig.Request, status int) {
 		return rig.Want(reply.Status == status, "%s %s: got %s, want %d", r.Method, r.Path, reply, status)
 	})
 }
-
-func (s *stage) await(done <-chan struct{}, what string) {
-	s.t.Helper()
-	s.Until(func() error {
-		select {
-		case <-done:
-			return nil
-		default:
-			return rig.Want(false, "still waiting for %s", what)
-		}
-	})
-}

@@ -13,11 +13,18 @@ import (
 	"github.com/trendline/trendline/test/internal/rig"
 )
 
-// kill ends an instance with SIGKILL at a random moment.
+// kill ends an instance with SIGKILL at a random moment amid the traffic.
 func (s *stage) kill(i *rig.Instance) {
 	s.t.Helper()
 	s.Advance(1 + s.Rand.IntN(25))
-	<-time.After(time.Duration(s.Rand.Int64N(int64(15 * time.Millisecond))))
+	s.killWithin(i, 15*time.Millisecond)
+}
+
+// killWithin ends an instance with SIGKILL after a seeded part of span. The delay
+// waits for nothing: it chooses where the kill lands, and every choice must pass.
+func (s *stage) killWithin(i *rig.Instance, span time.Duration) {
+	s.t.Helper()
+	<-time.After(time.Duration(s.Rand.Int64N(int64(span))))
 	if code := i.Stop(syscall.SIGKILL); code != -1 {
 		s.t.Fatalf("the instance had already exited with status %d", code)
 	}
@@ -29,9 +36,7 @@ func killAndRestart(s *stage) {
 	for round := 0; round < 6 || s.Retries() == retries; round++ {
 		s.kill(s.instances[last])
 		if round%3 == 0 {
-			starting := s.site.Launch()
-			<-time.After(time.Duration(s.Rand.Int64N(int64(150 * time.Millisecond))))
-			starting.Stop(syscall.SIGKILL)
+			s.killWithin(s.site.Launch(), 150*time.Millisecond)
 		}
 		s.instances[last] = s.site.Start()
 	}

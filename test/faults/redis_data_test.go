@@ -39,19 +39,24 @@ func (s *stage) idly(strike func()) {
 }
 
 func flushScripts(s *stage) {
+	misses := func() int64 { return s.stat("errorstat_NOSCRIPT") + s.stat("cmdstat_script|load") }
 	for range 3 {
-		misses := s.stat("errorstat_NOSCRIPT") + s.stat("cmdstat_script|load")
+		before := misses()
 		s.must(s.admin.ScriptFlush(s.t.Context()).Err())
-		s.Until(func() error {
-			return rig.Want(s.stat("errorstat_NOSCRIPT")+s.stat("cmdstat_script|load") > misses, "no script was missed")
-		})
+		s.Until(func() error { return rig.Want(misses() > before, "no script was missed") })
 		s.Advance(15)
 	}
 }
 
-func (s *stage) flush() {
+// awaitKeys waits until Redis has something to lose.
+func (s *stage) awaitKeys() {
 	s.t.Helper()
 	s.Until(func() error { return rig.Want(s.admin.DBSize(s.t.Context()).Val() > 20, "Redis holds next to nothing") })
+}
+
+func (s *stage) flush() {
+	s.t.Helper()
+	s.awaitKeys()
 	s.must(s.admin.FlushAll(s.t.Context()).Err())
 }
 
@@ -73,7 +78,7 @@ func flushAfterArchiving(s *stage) {
 // snapshot saves Redis, and returns a function that restarts it from there.
 func (s *stage) snapshot() (restore func()) {
 	s.t.Helper()
-	s.Until(func() error { return rig.Want(s.admin.DBSize(s.t.Context()).Val() > 20, "Redis holds next to nothing") })
+	s.awaitKeys()
 	s.must(s.admin.Save(s.t.Context()).Err())
 	return func() {
 		s.t.Helper()

@@ -12,18 +12,21 @@ import (
 	"github.com/trendline/trendline/test/internal/rig"
 )
 
+// callOf matches a request that runs the script by its digest.
+func callOf(script string) func(request []byte) bool {
+	return testserver.Containing(fmt.Sprintf("%x", sha1.Sum([]byte(lua.Source(script)))))
+}
+
 // loseRedisReplies drops the reply to each script that writes, several times.
 func loseRedisReplies(s *stage) {
 	for range 4 {
 		for _, script := range []string{"topk_add", "timeline_deliver", "timeline_store"} {
-			digest := fmt.Sprintf("%x", sha1.Sum([]byte(lua.Source(script))))
-			s.await(s.redisLine.DropReplyAfter(testserver.Containing(digest)), "a call of "+script)
+			s.await(s.redisLine.DropReplyAfter(callOf(script)), "a call of "+script)
 		}
 	}
 	// With the line cut too, the client's own retry fails, and the caller must sort it out.
 	for _, script := range []string{"topk_add", "timeline_deliver"} {
-		digest := fmt.Sprintf("%x", sha1.Sum([]byte(lua.Source(script))))
-		s.await(s.redisLine.CutAfter(testserver.Containing(digest)), "a call of "+script)
+		s.await(s.redisLine.CutAfter(callOf(script)), "a call of "+script)
 		s.Advance(15)
 		s.redisLine.Resume()
 	}

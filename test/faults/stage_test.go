@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"fmt"
 	"net/url"
 	"reflect"
 	"runtime"
@@ -68,6 +69,19 @@ func (s *stage) add(instances int) *stage {
 func (s *stage) must(err error) {
 	s.t.Helper()
 	rig.Must(s.t, err)
+}
+
+// await waits until done is closed.
+func (s *stage) await(done <-chan struct{}, what string) {
+	s.t.Helper()
+	s.Until(func() error {
+		select {
+		case <-done:
+			return nil
+		default:
+			return fmt.Errorf("still waiting for %s", what)
+		}
+	})
 }
 
 func nameOf(f fault) string {

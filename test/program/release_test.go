@@ -33,6 +33,8 @@ func TestReleaseREADME(t *testing.T) {
 			case strings.HasPrefix(command, "make run"):
 				in = serve(t, root, []string{"TRENDLINE_DATA_DIR=" + t.TempDir()}, "make", "run")
 			case command == "" || strings.HasPrefix(command, "make test"): // .ci/run runs that one
+			case in == nil:
+				t.Fatalf("the README runs %q before it starts the server", command)
 			default:
 				command = strings.ReplaceAll(command, "localhost:8080", in.url)
 				testserver.Eventually(t, func() error {

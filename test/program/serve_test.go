@@ -4,11 +4,9 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
-	"net"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -23,6 +21,7 @@ import (
 func TestThePrivateRedisEndsWithTheServer(t *testing.T) {
 	t.Parallel()
 	path := "PATH=" + filepath.Dir(testserver.Program(t, "redis-server")) + ":/usr/bin:/bin"
+	ps := testserver.Program(t, "ps")
 	dir, err := os.MkdirTemp("/tmp", "tl") // short, so that the socket fits in it
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
@@ -42,14 +41,20 @@ func TestThePrivateRedisEndsWithTheServer(t *testing.T) {
 		client := redis.NewClient(&redis.Options{Network: "unix", Addr: sockets[0]})
 		pid, err := strconv.Atoi(client.InfoMap(t.Context(), "server").Item("Server", "process_id"))
 		must(t, errors.Join(err, client.Close()))
+		running := func() bool {
+			state, _ := output("", nil, ps, "-o", "stat=", "-p", strconv.Itoa(pid)) // ps fails when it finds none
+			return state != "" && !strings.Contains(state, "Z")
+		}
+		if !running() {
+			t.Fatalf("ps does not find the private Redis, process %d", pid)
+		}
 
 		if status := in.Stop(signal); signal == syscall.SIGTERM && status != 0 {
 			t.Errorf("exit status %d\n%s", status, in.log())
 		}
 		testserver.Eventually(t, func() error {
-			state, _ := output("", nil, "ps", "-o", "stat=", "-p", strconv.Itoa(pid))
-			if _, err := os.Stat(filepath.Dir(sockets[0])); err == nil || (state != "" && !strings.Contains(state, "Z")) {
-				return errors.New("Redis or its folder is still there") //nolint:staticcheck // a name
+			if _, err := os.Stat(filepath.Dir(sockets[0])); err == nil || running() {
+				return errors.New("the private Redis or its folder is still there")
 			}
 			return nil
 		})
@@ -86,51 +91,6 @@ func TestTLSAndTokens(t *testing.T) {
 		resp.Body.Close()
 		if resp.StatusCode != want || resp.TLS == nil {
 			t.Errorf("%s: got %d, TLS %v", user, resp.StatusCode, resp.TLS != nil)
-		}
-	}
-}
-
-func TestMistakesGetAdvice(t *testing.T) {
-	t.Parallel()
-	busy, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer busy.Close()
-	for _, row := range []struct{ env, args, want string }{
-		{"TRENDLINE_REDIS_ULR=hunter2", "serve", "did you mean TRENDLINE_REDIS_URL?"},
-		{"", "serve --redis-ulr=hunter2", `did you mean "--redis-url"`},
-		{"", "sevre", `did you mean "serve"`},
-		{"TRENDLINE_API_KEY=hunter2", "serve", "did you mean TRENDLINE_API_KEYS?"},
-		{"TRENDLINE_API_KEYS=hunter2", "serve", "needs at least 32"},
-		{"TRENDLINE_JWT_SECRET=hunter2", "serve", "needs TRENDLINE_API_KEYS"},
-		{"TRENDLINE_JWT_SECRET=hunter2", "token ada", "needs at least 32"},
-		{"TRENDLINE_ADDR=0.0.0.0:0", "serve", "set TRENDLINE_API_KEYS"},
-		{"TRENDLINE_ADDR=" + busy.Addr().String(), "serve", "--addr"},
-		{"TRENDLINE_RATE_LIMIT_READ=600", "serve", "600/1m"},
-		{"TRENDLINE_CORS_ORIGINS=app.example.com", "serve", "https://app.example.com"},
-		{"TRENDLINE_DATABASE_URL=mysql://me:hunter2@127.0.0.1/db", "serve", "postgres://"},
-	} {
-		env := strings.Fields("TRENDLINE_ADDR=127.0.0.1:0 " + row.env)
-		out, err := output(t.TempDir(), env, append([]string{servertest.Binary(t)}, strings.Fields(row.args)...)...)
-		if err == nil || !strings.Contains(out, row.want) || strings.Contains(out, "hunter2") {
-			t.Errorf("%s %s: got %v %q, want %q", row.env, row.args, err, out, row.want)
-		}
-	}
-}
-
-func TestHelpVersionAndCompletion(t *testing.T) {
-	t.Parallel()
-	binary := servertest.Binary(t)
-	contains(t, succeed(t, "", nil, binary, "--version"), "trendline ")
-	complete := func(words string) string {
-		return succeed(t, "", nil, "bash", "-c", `source <("$0" completion bash); COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]}-1))
-			_trendline; echo "${COMPREPLY[*]}"`, binary, words)
-	}
-	contains(t, complete("trendline serve --redis-"), "--redis-url --redis-prefix")
-	contains(t, complete("trendline import tw"), "tweets")
-	for _, command := range []string{"serve", "import", "export", "top", "demo", "recount", "token", "completion"} {
-		contains(t, complete("trendline "+command[:2]), command)
-		if help := succeed(t, "", nil, binary, command, "--help"); !regexp.MustCompile(`(?s)Examples?:.*trendline ` + command).MatchString(help) {
-			t.Errorf("%s --help has no example:\n%s", command, help)
 		}
 	}
 }

@@ -62,6 +62,14 @@ func (c *client) act() error {
 	return c.readTop()
 }
 
+// await waits until the client has got somewhere.
+func (c *client) await(reached func() bool) {
+	c.site.t.Helper()
+	c.Until(func() error {
+		return Want(reached(), "client %s is stuck; its last refusal: %v", c.name, c.refusal.Load())
+	})
+}
+
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
 // newKey returns a name that no other request has.
@@ -72,17 +80,17 @@ func (c *client) newKey() string {
 
 // once sends r to any instance that serves.
 func (c *client) once(r Request) Reply {
-	serving := c.site.serving()
-	if len(serving) == 0 {
+	i := c.site.anyServing()
+	if i == nil {
 		return Reply{Body: []byte("no instance serves")}
 	}
-	return serving[rand.IntN(len(serving))].Do(r) // Not from the seed, which would then depend on the retries.
+	return i.Do(r)
 }
 
 // insist sends r until its outcome is known, or the test ends.
 func (c *client) insist(r Request) (reply Reply, retried bool) {
 	for {
-		if reply = c.once(r); !reply.retryable() || !sleep(c.site.t.Context(), pause) {
+		if reply = c.once(r); !reply.retryable() || !pace(c.site.t.Context()) {
 			return reply, retried
 		}
 		retried = true

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"math/rand/v2"
 	"net/http"
 	"strings"
 	"sync"
@@ -28,9 +27,9 @@ func listen(s *Site) *listener {
 	var running sync.WaitGroup
 	s.t.Cleanup(running.Wait)
 	running.Go(func() {
-		for ctx := s.t.Context(); sleep(ctx, pause); {
-			if serving := s.serving(); len(serving) > 0 {
-				l.follow(ctx, serving[rand.IntN(len(serving))])
+		for ctx := s.t.Context(); pace(ctx); {
+			if i := s.anyServing(); i != nil {
+				l.follow(ctx, i)
 			}
 		}
 	})

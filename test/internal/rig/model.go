@@ -3,6 +3,7 @@ package rig
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -113,3 +114,5 @@ func (l *ledger) counts(category string, start, end time.Time) map[string]int64 
 	}
 	return counts
 }
+
+func decimal(id int64) string { return strconv.FormatInt(id, 10) }

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"crypto/rand"
+	mathrand "math/rand/v2"
 	"net/http"
 	"slices"
 	"sync"
@@ -62,6 +63,16 @@ func (s *Site) serving() []*Instance {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(s.instances), func(i *Instance) bool { return i.url.Load() == nil || i.worker })
+}
+
+// anyServing returns one of them, or nil. The choice is not seeded, or the seeded
+// ones after it would depend on the number of retries.
+func (s *Site) anyServing() *Instance {
+	serving := s.serving()
+	if len(serving) == 0 {
+		return nil
+	}
+	return serving[mathrand.IntN(len(serving))]
 }
 
 // Archive moves the log's folded rows into Parquet now, as a worker would after

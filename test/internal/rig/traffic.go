@@ -72,7 +72,7 @@ func (tr *Traffic) Start() {
 		c.stopped.Store(false)
 		tr.running.Go(func() {
 			defer c.stopped.Store(true)
-			for sleep(ctx, pause) {
+			for pace(ctx) {
 				if err := c.act(); err != nil {
 					if t.Context().Err() == nil {
 						t.Errorf("client %s: %v", c.name, err)
@@ -94,9 +94,7 @@ func (tr *Traffic) Advance(n int) {
 	}
 	for i, c := range tr.clients {
 		for step := range int64(n) { // One wait a step, so that only a standstill runs out of time.
-			tr.Until(func() error {
-				return Want(c.done.Load() > from[i]+step, "client %s is stuck; its last refusal: %v", c.name, c.refusal.Load())
-			})
+			c.await(func() bool { return c.done.Load() > from[i]+step })
 		}
 	}
 }
@@ -106,9 +104,7 @@ func (tr *Traffic) Stop() {
 	tr.site.t.Helper()
 	tr.stop()
 	for _, c := range tr.clients {
-		tr.Until(func() error {
-			return Want(c.stopped.Load(), "client %s is stuck; its last refusal: %v", c.name, c.refusal.Load())
-		})
+		c.await(c.stopped.Load)
 	}
 }
 
@@ -157,12 +153,11 @@ func (tr *Traffic) Checkpoint() (rewind func()) {
 	}
 }
 
-func sleep(ctx context.Context, d time.Duration) bool {
+// pace spaces one request from the next, and reports whether to send it.
+func pace(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():
-	case <-time.After(d):
+	case <-time.After(pause):
 	}
 	return ctx.Err() == nil
 }
-
-func decimal(id int64) string { return strconv.FormatInt(id, 10) }

@@ -147,7 +147,7 @@ func (tr *Traffic) CheckCounts(i *Instance, query string) error {
 	return nil
 }
 
-// checkCached reports whether fan-out has caught up and homes come from Redis again.
+// checkCached objects until fan-out has caught up and homes come from Redis again.
 func (tr *Traffic) checkCached(i *Instance) error {
 	if pending := i.Metric("trendline_fanout_pending_changes"); pending > 0 {
 		return fmt.Errorf("%v changes wait for fan-out", pending)
