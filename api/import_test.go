@@ -27,6 +27,8 @@ func TestBulkLinesAreJudgedOneByOne(t *testing.T) {
 	keyed := c.with("Idempotency-Key", "k")
 	equal(t, "the import", bulkOutcome(keyed.want(200, "POST /v1/import/tweets", tweets)), "2 0"+refused)
 	equal(t, "its retry", bulkOutcome(keyed.want(200, "POST /v1/import/tweets", tweets)), "0 2"+refused)
+	keyed.want(409, "POST /v1/import/tweets", `{"user_id":"a","text":"other"}`)
+	keyed.want(409, "POST /v1/import/follows", `{"user_id":"a","follows":"b"}`)
 
 	follows := `{"user_id":1,"follows":2}` + "\n" + `{"user_id":"1","follows":"2"}` + "\n" + `{"user_id":"1","blocks":"3"}` + "\n" + `{"user_id":"1"}`
 	equal(t, "follows", bulkOutcome(c.want(200, "POST /v1/import/follows", follows)), "1 1 3:unknown 4:follows")

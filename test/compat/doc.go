@@ -1,5 +1,6 @@
 // Package compat tests that stored data outlives the program that wrote it:
-// through a backup and a restore, and into later versions.
+// through a backup and a restore, and into later versions. It also holds the
+// libraries to the names in names.txt.
 //
 // Each folder under testdata is what one version wrote from made-up data: a
 // SQLite store and a PostgreSQL dump, each with log rows, a Parquet archive, and
