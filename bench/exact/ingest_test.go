@@ -21,36 +21,39 @@ import (
 )
 
 const (
-	writers       = 8
-	requestEvents = 10_000
-	// requests is how many different bodies are sent in a cycle. They hold more
+	writers = 16
+	// cycle is how many events are sent before the bodies repeat. They hold more
 	// distinct items than the archive sums at once, so a repeat gains it nothing.
-	requests = 1000
-	warmUp   = 7 * time.Second // longer than the engine takes to release a row
-	measured = 15 * time.Second
+	cycle = 10_000_000
+	warmUp   = 12 * time.Second // two releases, by which the worker has caught up with the start
+	measured = 20 * time.Second
 )
 
 // BenchmarkIngestWhileArchiving posts events as fast as they are acknowledged.
-// With archiving on, the worker takes rows as soon as they are folded, so that
-// it archives about as many events in the measured time as arrive in it.
+// With archiving on, the worker takes rows as soon as they are folded. The engine
+// releases them every few seconds, so the measurement starts and ends as the
+// worker finishes a release: then as many events are archived in it as arrive.
 func BenchmarkIngestWhileArchiving(b *testing.B) {
-	bodies := requestBodies()
 	postgres := testserver.StartPostgres(b)
-	for _, store := range []struct {
-		name string
-		url  func(testing.TB) string
-	}{{"PostgreSQL", postgres.NewDatabase}, {"SQLite", testserver.SQLiteURL}} {
-		off, _ := ingest(b, store.url(b), bodies, false)
-		on, share := ingest(b, store.url(b), bodies, true)
-		report.Row{Measure: "Ingest with archiving on, " + store.name, Baseline: "off", Unit: "events/s", Ours: on, Theirs: off, Target: 0.8}.Print()
-		report.Figure("Log records archived in that time, of those written", 100*share, "%")
+	for _, size := range []int{1000, 10_000} { // The two sizes of BenchmarkIngest.
+		bodies := requestBodies(size)
+		for _, store := range []struct {
+			name string
+			url  func(testing.TB) string
+		}{{"PostgreSQL", postgres.NewDatabase}, {"SQLite", testserver.SQLiteURL}} {
+			off, _ := ingest(b, store.url(b), bodies, false)
+			on, share := ingest(b, store.url(b), bodies, true)
+			report.Row{Measure: fmt.Sprintf("Ingest with archiving on, %s, %d events a request", store.name, size), Baseline: "off",
+				Unit: "events/s", Ours: on, Theirs: off, Target: 0.8}.Print()
+			report.Figure("Log records archived in that time, of those written", 100*share, "%")
+		}
 	}
 }
 
-func requestBodies() [][]byte {
-	source, bodies := newItems(2), make([][]byte, requests)
+func requestBodies(size int) [][]byte {
+	source, bodies := newItems(2), make([][]byte, cycle/size)
 	for i := range bodies {
-		for range requestEvents {
+		for range size {
 			bodies[i] = append(appendName(append(bodies[i], `{"type":"video","item_id":"`...), source.next()), "\"}\n"...)
 		}
 	}
@@ -77,7 +80,7 @@ func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (
 	for range writers {
 		group.Go(func() error {
 			for ctx.Err() == nil {
-				n, err := post(client, server.URL, bodies[sent.Add(1)%requests])
+				n, err := post(client, server.URL, bodies[sent.Add(1)%int64(len(bodies))])
 				if err != nil {
 					return err
 				}
@@ -86,21 +89,24 @@ func ingest(b *testing.B, databaseURL string, bodies [][]byte, archiving bool) (
 			return nil
 		})
 	}
-	if archiving {
-		group.Go(func() error {
-			for tick := time.Tick(time.Second); ctx.Err() == nil; <-tick {
-				if err := eager.Pass(b.Context()); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	work := func(d time.Duration) {
+		if !archiving {
+			time.Sleep(d)
+			return
+		}
+		for began, moved := time.Now(), false; !moved || time.Since(began) < d; {
+			time.Sleep(200 * time.Millisecond)
+			before, _ := logEnds(b, db)
+			must(b, eager.Pass(b.Context()))
+			after, _ := logEnds(b, db)
+			moved = after > before
+		}
 	}
-	time.Sleep(warmUp)
+	work(warmUp)
 	start, before := time.Now(), accepted.Load()
 	firstBefore, nextBefore := logEnds(b, db)
-	time.Sleep(measured)
-	perSecond = float64(accepted.Load()-before) / time.Since(start).Seconds()
+	work(measured)
+	perSecond = float64(accepted.Load()-before) * cycle / float64(len(bodies)) / time.Since(start).Seconds()
 	first, next := logEnds(b, db)
 	stop()
 	must(b, group.Wait())
@@ -113,7 +119,7 @@ func logEnds(b *testing.B, db *sqldb.DB) (first, next float64) {
 	return first, next
 }
 
-// post returns how many events were accepted: none when the server is overloaded.
+// post returns how many requests were accepted: none when the server is overloaded.
 func post(client *http.Client, url string, body []byte) (int64, error) {
 	reply, err := client.Post(url+"/v1/events", "application/x-ndjson", bytes.NewReader(body))
 	if err != nil {
@@ -123,7 +129,7 @@ func post(client *http.Client, url string, body []byte) (int64, error) {
 	text, err := io.ReadAll(reply.Body)
 	switch reply.StatusCode {
 	case http.StatusAccepted:
-		return requestEvents, err
+		return 1, err
 	case http.StatusServiceUnavailable:
 		time.Sleep(20 * time.Millisecond)
 		return 0, err

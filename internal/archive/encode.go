@@ -27,7 +27,7 @@ type row struct {
 	Minute   int64   `parquet:"minute,timestamp(millisecond),dict"`
 	Item     string  `parquet:"item,plain"`
 	Spelling string  `parquet:"spelling,plain"`
-	Count    int64   `parquet:"count,plain"`
+	Count    int64   `parquet:"count,dict"`
 	Users    []int64 `parquet:"users,list"`
 }
 

@@ -100,14 +100,14 @@ func (s span) files(ctx context.Context, q sqldb.Querier) ([]file, error) {
 
 // eachRecord calls fn for the counts of the log rows that a WHERE clause selects.
 func eachRecord(ctx context.Context, q sqldb.Querier, fn func(*record.Count) error, where string, args ...any) error {
-	return sqldb.Each(ctx, q, func(rows *sql.Rows) error {
+	var data []byte
+	return sqldb.Each(ctx, q, func(rows *sql.Rows) (err error) {
 		var part, pos int64
 		var sealed sql.RawBytes
 		if err := rows.Scan(&part, &pos, &sealed); err != nil {
 			return err
 		}
-		data, err := record.Unseal(sealed)
-		if err == nil {
+		if data, err = record.UnsealInto(data, sealed); err == nil {
 			if err = record.Each(data, fn); !errors.Is(err, record.ErrCorrupt) {
 				return err
 			}

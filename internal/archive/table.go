@@ -65,7 +65,7 @@ type staged struct {
 }
 
 func newTable() *table {
-	return &table{slots: make([]uint64, 256), byKey: map[groupKey]uint32{}}
+	return &table{slots: make([]uint64, 256), byKey: map[groupKey]uint32{}, stage: make([]staged, 0, stageSize)}
 }
 
 // reset empties the table and keeps its memory.
@@ -91,8 +91,14 @@ func (t *table) add(c *record.Count) error {
 		hash ^= uint32(xxh3.Hash(c.Spelling) >> 32)
 		t.stageText = append(t.stageText, c.Spelling...)
 	}
-	t.users = append(t.users, c.Users...)
-	t.stage = append(t.stage, staged{sum{c.N, g, start, start + uint32(len(c.Item)), uint32(len(t.stageText))}, hash, uint32(len(c.Users))})
+	if len(c.Users) > 0 {
+		t.users = append(t.users, c.Users...)
+	}
+	// Filled in place: copying a struct that was just written field by field stalls the CPU.
+	t.stage = t.stage[:len(t.stage)+1]
+	s := &t.stage[len(t.stage)-1]
+	s.n, s.group, s.hash, s.users = c.N, g, hash, uint32(len(c.Users))
+	s.item, s.spelling, s.end = start, start+uint32(len(c.Item)), uint32(len(t.stageText))
 	if len(t.stage) == stageSize {
 		t.drain()
 	}

@@ -27,7 +27,10 @@ func Seal(data []byte) []byte {
 }
 
 // Unseal undoes Seal.
-func Unseal(sealed []byte) ([]byte, error) {
+func Unseal(sealed []byte) ([]byte, error) { return UnsealInto(nil, sealed) }
+
+// UnsealInto is Unseal into the memory of buf, if that has room.
+func UnsealInto(buf, sealed []byte) ([]byte, error) {
 	if len(sealed) < headerSize {
 		return nil, ErrCorrupt
 	}
@@ -39,7 +42,7 @@ func Unseal(sealed []byte) ([]byte, error) {
 	if err != nil || size > maxSize || binary.LittleEndian.Uint32(sealed[1:]) != crc32.Checksum(block, castagnoli) {
 		return nil, ErrCorrupt
 	}
-	data, err := s2.Decode(nil, block)
+	data, err := s2.Decode(buf, block)
 	if err != nil {
 		return nil, ErrCorrupt
 	}
