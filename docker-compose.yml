@@ -23,10 +23,6 @@ x-instance: &instance
     AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
     AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
   volumes: [archive:/archive]
-  healthcheck:
-    test: [CMD, curl, -fsS, "http://127.0.0.1:8080/readyz"]
-    interval: 5s
-    start_period: 30s
   depends_on:
     redis: {condition: service_healthy}
     postgres: {condition: service_healthy}

@@ -84,7 +84,7 @@ paths:
       responses:
         "200": {description: The counts, content: {application/json: {schema: {$ref: "#/components/schemas/Profile"}}}}
         default: *problem
-    delete: {operationId: eraseUser, tags: [users], summary: Erase a user's tweets and relations for good, responses: *done}
+    delete: {operationId: eraseUser, tags: [users], summary: Erase a user's tweets and relations for good, description: &servers Server keys only., responses: *done}
   /v1/users/{id}/tweets:
     parameters: [*user]
     get: {operationId: getUserTweets, tags: [timelines], summary: Read a user's own tweets, parameters: [*limit, *cursor, *since], responses: *page}
@@ -141,7 +141,7 @@ paths:
       operationId: sendEvents
       tags: [trends]
       summary: Count events
-      description: One event, an array or JSON Lines, gzipped or not, up to 32 MiB unpacked. One bad event refuses them all.
+      description: One event, an array or JSON Lines, gzipped or not, up to 32 MiB unpacked. One bad event refuses them all. Server keys only.
       parameters: [*idempotencyKey]
       requestBody:
         required: true
@@ -162,8 +162,8 @@ paths:
         - &category {$ref: "#/components/parameters/Category"}
         - {name: k, in: query, schema: &size {type: integer, minimum: 1, maximum: 2000, default: 10}}
         - &window {$ref: "#/components/parameters/Window"}
-        - {name: start, in: query, schema: {type: string}, description: "With end, instead of window: the range [start, end)."}
-        - {name: end, in: query, schema: {type: string}}
+        - {name: start, in: query, schema: {type: string}, description: "Instead of window: the range [start, end)."}
+        - {name: end, in: query, schema: {type: string}, description: The default is now.}
         - {name: by, in: query, schema: &ranking {$ref: "#/components/schemas/Ranking"}, description: The default is count.}
         - &halfLife {$ref: "#/components/parameters/HalfLife"}
         - {name: exact, in: query, schema: {type: boolean}, description: Recount from the log and the archive. Server keys only.}
@@ -209,22 +209,25 @@ paths:
       operationId: getBlocklist
       tags: [trends]
       summary: List blocked items, or see whether one is blocked
+      description: *servers
       parameters: [*category, {name: item, in: query, schema: {type: string}}]
       responses:
         "200":
           description: The keys of the blocked items
           content: {application/json: {schema: {type: object, required: [category, items], properties: {category: {type: string}, items: *strings}}}}
         default: *problem
-    put: {operationId: blockItem, tags: [trends], summary: Hide an item from every list, parameters: [*category, *item], responses: *done}
-    delete: {operationId: unblockItem, tags: [trends], summary: Show an item again, parameters: [*category, *item], responses: *done}
+    put: {operationId: blockItem, tags: [trends], summary: Hide an item from every list, description: *servers, parameters: [*category, *item], responses: *done}
+    delete: {operationId: unblockItem, tags: [trends], summary: Show an item again, description: *servers, parameters: [*category, *item], responses: *done}
 
   /v1/import/{kind}:
     post:
       operationId: importRows
       tags: [bulk]
       summary: Store JSON Lines; good lines are stored even when others are bad
+      description: Server keys only. A retry stores nothing more, though it may count its rows as existing.
       parameters:
         - {name: kind, in: path, required: true, schema: {type: string, enum: [tweets, follows, mutes, blocks, events]}}
+        - *idempotencyKey
         - {name: dry_run, in: query, schema: {type: boolean}, description: Check the lines and store nothing.}
         - {name: source, in: query, schema: {type: string}, description: "For events: names their file, so that no row of it counts twice."}
         - {name: first_row, in: query, schema: {type: integer, format: int64}, description: "The row of that file, from 0, that the first line is."}
@@ -237,6 +240,7 @@ paths:
       operationId: exportRows
       tags: [bulk]
       summary: Stream JSON Lines that import reads back
+      description: *servers
       parameters:
         - {name: kind, in: path, required: true, schema: {type: string, enum: [tweets, follows, mutes, blocks]}}
         - {name: end_marker, in: query, schema: {type: boolean}, description: End with a line that counts the rows.}
@@ -260,6 +264,7 @@ paths:
       operationId: getMetrics
       tags: [operations]
       summary: Prometheus metrics
+      description: *servers
       responses:
         "200": {description: The text format, content: {text/plain: {schema: {type: string}}}}
         default: *problem
@@ -268,6 +273,7 @@ paths:
       operationId: getStatus
       tags: [operations]
       summary: This instance's totals, lags and memory
+      description: *servers
       responses:
         "200": {description: The figures, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
         default: *problem
@@ -291,10 +297,10 @@ components:
     Target: {name: target, in: path, required: true, schema: {type: string}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
     Cursor: {name: cursor, in: query, schema: {type: string}, description: The last page's next_cursor.}
-    SinceID: {name: since_id, in: query, schema: {type: string}, description: "A poll_id or a tweet id: only newer tweets."}
+    SinceID: {name: since_id, in: query, schema: {type: string}, description: "A poll_id, for all that has arrived since; or a tweet id, for newer tweets."}
     Category: {name: category, in: query, schema: {type: string, default: hashtag}}
     Item: {name: item, in: query, required: true, schema: {type: string}}
-    Window: {name: window, in: query, schema: {type: string}, description: From 1m to 7d. The default is 1h.}
+    Window: {name: window, in: query, schema: {type: string}, description: "From 1m to 7d, or any length with exact=true. The default is 1h."}
     HalfLife: {name: half_life, in: query, schema: {type: string}, description: "For by=decay: weigh by 2^(-age/half_life) instead of 1/(age in minutes + 1)."}
   responses:
     Problem: {description: A refusal or a failure, content: {application/problem+json: {schema: {$ref: "#/components/schemas/ProblemDetails"}}}}

@@ -11,8 +11,6 @@ import (
 	"github.com/trendline/trendline/internal/snowflake"
 )
 
-// These are faults that users of other feed systems have reported.
-
 func TestTweetSurvivesARestoredSnapshot(t *testing.T) {
 	eachStore(t, Options{}, func(w *world) {
 		w.follow("ann", "bob")
@@ -203,7 +201,7 @@ func TestNobodyWaitsForALargeFanout(t *testing.T) {
 		w.warm("ann")
 		w.wantHome("ann", "little")
 		w.wantHome("fan7", large...)
-		if n := w.Stats().Deliveries; n >= 5000 {
+		if n := w.Stats().Deliveries; n > 2*batchEdits {
 			w.t.Fatalf("%d deliveries were made: the rate limit did not hold", n)
 		}
 	})

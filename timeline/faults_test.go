@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -186,13 +185,8 @@ func TestOnMiniredis(t *testing.T) {
 // proxiedWorld reaches PostgreSQL through a proxy.
 func proxiedWorld(t *testing.T) (*world, *testserver.Proxy) {
 	t.Parallel()
-	address, err := url.Parse(testserver.PostgresURL(t))
-	if err != nil {
-		t.Fatal(err)
-	}
-	proxy := testserver.StartProxy(t, address.Host)
-	address.Host = proxy.Addr
-	return newWorld(t, address.String(), Options{Hook: tally}), proxy
+	address, proxy := testserver.ProxiedPostgres(t)
+	return newWorld(t, address, Options{Hook: tally}), proxy
 }
 
 func TestLostReplyToACommit(t *testing.T) {

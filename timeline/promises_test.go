@@ -100,7 +100,7 @@ func (tr *trial) allAtOnce(rng *rand.Rand, writers, steps int) {
 		if errors.Is(err, errShortPage) {
 			return nil // What the last cursor promised has been deleted since.
 		}
-		if ids := idsOf(tweets); !slices.IsSortedFunc(ids, func(a, b ID) int { return cmp.Compare(b, a+1) }) || len(slices.Compact(ids)) != len(tweets) {
+		if ids := idsOf(tweets); !slices.IsSortedFunc(ids, func(a, b ID) int { return cmp.Compare(b, a+1) }) {
 			return fmt.Errorf("out of order, or repeated: %v", idsOf(tweets))
 		}
 		return err

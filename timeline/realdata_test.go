@@ -1,55 +1,27 @@
 package timeline
 
 import (
-	"compress/gzip"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trendline/trendline/internal/testserver"
 )
 
-func (w *world) gunzip(path string) io.Reader {
-	file, err := os.Open(path)
-	w.must(err)
-	w.t.Cleanup(func() { _ = file.Close() })
-	reader, err := gzip.NewReader(file)
-	w.must(err)
-	return reader
-}
-
 func (w *world) realFollows() (rows []RelationRow) {
-	lines, err := csv.NewReader(w.gunzip(testserver.Shared(w.t, "follows.csv.gz"))).ReadAll()
-	w.must(err)
-	for _, line := range lines[1:] {
+	for _, line := range testserver.Follows(w.t) {
 		rows = append(rows, RelationRow{line[0], line[1]})
 	}
 	return rows
 }
 
 func (w *world) realTweets() (rows []TweetRow) {
-	files, err := filepath.Glob(filepath.Join(testserver.Shared(w.t, "tweets"), "*.json.gz"))
-	w.must(err)
-	for _, path := range files {
-		var tweets []struct {
-			ID, Text string
-			User     string `json:"screen_name"`
-			Time     time.Time
-		}
-		w.must(json.NewDecoder(w.gunzip(path)).Decode(&tweets))
-		for _, t := range tweets {
-			rows = append(rows, TweetRow{UserID: t.User, Text: t.Text, ExternalID: t.ID, CreatedAt: t.Time})
-		}
+	for _, t := range testserver.Tweets(w.t) {
+		rows = append(rows, TweetRow{UserID: t.User, Text: t.Text, ExternalID: t.ID, CreatedAt: t.Time})
 	}
-	slices.SortStableFunc(rows, func(a, b TweetRow) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return rows
 }
 

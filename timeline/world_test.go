@@ -30,7 +30,7 @@ type world struct {
 	recalls bool
 }
 
-// eachStore runs a test on both databases. It is the conformance suite's driver.
+// eachStore runs a test on both databases.
 func eachStore(t *testing.T, opts Options, test func(w *world)) {
 	t.Parallel()
 	testserver.EachStore(t, func(t *testing.T, url string) { test(newWorld(t, url, opts)) })
@@ -67,9 +67,7 @@ func (w *world) another(opts Options) *world {
 
 func (w *world) must(err error) {
 	w.t.Helper()
-	if err != nil {
-		w.t.Fatal(err)
-	}
+	testserver.Must(w.t, err)
 }
 
 func (w *world) refused(err, kind error) {

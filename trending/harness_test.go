@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 
@@ -57,9 +58,7 @@ func eachStore(t *testing.T, test func(w *world)) {
 
 func (w *world) must(err error) {
 	w.Helper()
-	if err != nil {
-		w.Fatal(err)
-	}
+	testserver.Must(w, err)
 }
 
 func (w *world) openDB(url string) *sqldb.DB {
@@ -166,4 +165,23 @@ func keys(r *trending.Result) []string {
 		keys = append(keys, item.Key)
 	}
 	return keys
+}
+
+func (w *world) equal(got, want any) {
+	w.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		w.Fatalf("-want +got:\n%s", diff)
+	}
+}
+
+// eventually waits for background work alone to give these counts.
+func (w *world) eventually(e *engine, q trending.Query, want map[string]int64) {
+	w.Helper()
+	testserver.Eventually(w, func() error {
+		got, err := e.Top(w.ctx, q)
+		if err == nil && (got.Rebuilding || got.Stale || !cmp.Equal(counts(got), want)) {
+			err = fmt.Errorf("got %+v, want %v", got, want)
+		}
+		return err
+	})
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/url"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -72,7 +71,7 @@ var redisFaults = map[string]func(*world, *rand.Rand){
 }
 
 func TestEachEventCountsOnceThroughFaults(t *testing.T) {
-	for name, capacity := range map[string]int{"few": 16, "zipf": 16} {
+	for _, name := range []string{"few", "zipf"} {
 		t.Run(name, func(t *testing.T) {
 			eachStore(t, func(w *world) {
 				r, m := rand.New(rand.NewPCG(7, uint64(len(name)))), model{}
@@ -81,7 +80,7 @@ func TestEachEventCountsOnceThroughFaults(t *testing.T) {
 				var engines [2]*engine
 				start := func(i int) {
 					logs[i] = &killableLog{Log: w.openLog()}
-					engines[i] = w.engineOver(logs[i], trending.Options{Capacity: capacity, SketchWidth: 64})
+					engines[i] = w.engineOver(logs[i], trending.Options{Capacity: 16, SketchWidth: 64})
 				}
 				start(0)
 				start(1)
@@ -211,11 +210,8 @@ func TestLostRedisReplyCountsOnce(t *testing.T) {
 func TestLostCommitReplyCountsOnce(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, "")
-	address, err := url.Parse(testserver.PostgresURL(t))
-	w.must(err)
-	proxy := testserver.StartProxy(t, address.Host)
-	address.Host = proxy.Addr
-	w.db = w.openDB(address.String())
+	address, proxy := testserver.ProxiedPostgres(t)
+	w.db = w.openDB(address)
 	e := w.engine(trending.Options{})
 	w.add(e, tag("a", 1))
 
@@ -224,7 +220,7 @@ func TestLostCommitReplyCountsOnce(t *testing.T) {
 	if _, err := w.commit(e, guard, tag("needle", 5)); !errors.Is(err, trending.ErrUnavailable) {
 		t.Fatalf("a commit with no reply gave %v", err)
 	}
-	_, err = w.commit(e, guard, tag("needle", 5))
+	_, err := w.commit(e, guard, tag("needle", 5))
 	w.must(err)
 	w.eventually(e, trending.Query{}, map[string]int64{"a": 1, "needle": 5})
 }
@@ -326,6 +322,9 @@ func TestUnreadableSnapshotIsRecountedFromTheArchive(t *testing.T) {
 	w.add(e, trending.Event{Category: "hashtag", Item: "Go", UserID: "u"}, tag("b", 2))
 	w.must(e.Sync(w.ctx))
 	w.must(files.Pass(w.ctx))
+	stats, err := files.Stats(w.ctx)
+	w.must(err)
+	w.equal([]int64{stats.Files, stats.LogRecords}, []int64{1, 0})
 	w.add(e, tag("b", 10))
 	want := w.top(e, trending.Query{})
 	w.exec(`UPDATE tl_buckets SET data = x'01020304050607'`)

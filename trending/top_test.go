@@ -9,19 +9,10 @@ import (
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
-	"github.com/google/go-cmp/cmp"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
 )
-
-func (w *world) equal(got, want any) {
-	w.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		w.Fatalf("-want +got:\n%s", diff)
-	}
-}
 
 func testCountsAndRanks(w *world) {
 	e := w.engine(trending.Options{})
@@ -134,18 +125,6 @@ func TestEventsShowWithoutSync(t *testing.T) {
 		w.add(writer, tag("event", 1), tagAt("late", 2, w.ago(5*time.Hour)))
 		w.addTx(writer, tag("tweet", 3))
 		w.eventually(reader, trending.Query{Window: 24 * time.Hour}, map[string]int64{"event": 1, "late": 2, "tweet": 3})
-	})
-}
-
-// eventually waits for background work alone to give these counts.
-func (w *world) eventually(e *engine, q trending.Query, want map[string]int64) {
-	w.Helper()
-	testserver.Eventually(w, func() error {
-		got, err := e.Top(w.ctx, q)
-		if err == nil && (got.Rebuilding || got.Stale || !cmp.Equal(counts(got), want)) {
-			err = fmt.Errorf("got %+v, want %v", got, want)
-		}
-		return err
 	})
 }
 

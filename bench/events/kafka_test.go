@@ -62,13 +62,15 @@ func BenchmarkThroughKafka(b *testing.B) {
 		}
 		return nil
 	})
-	theirs := rate(b, requests, func(body []byte) error {
+	produce := func(body []byte) error {
 		records := make([]*kgo.Record, 0, perBody)
 		for line := range bytes.Lines(body) {
 			records = append(records, kgo.KeySliceRecord(line[:bytes.IndexByte(line, ',')], line))
 		}
 		return bare.ProduceSync(ctx, records...).FirstErr()
-	}, read.Load)
+	}
+	rate(b, requests[:1], produce, read.Load) // connects
+	theirs := rate(b, requests, produce, read.Load)
 	bare.Close()
 	must(b, reading.Wait())
 

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bufio"
+	"flag"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -47,18 +48,31 @@ func BenchmarkImport(b *testing.B) {
 // level allows for when the garbage collector happens to run.
 const level = 1.25
 
+var store = flag.Bool("store", false, "store the rows of BenchmarkImportMemory, and measure the server too")
+
 // BenchmarkImportMemory uses dry runs, in which the command does all its usual
-// work, since storing 22 million rows would take many minutes.
+// work, unless told to store: 22 million rows take many minutes.
 func BenchmarkImportMemory(b *testing.B) {
 	needProc(b)
-	server := serve(b, testserver.SQLiteURL(b))
-	usualFiles, largeFiles := generate(b, firstDay), generate(b, tenTimes)
-	usual, large := server.load(b, usualFiles, "--dry-run"), server.load(b, largeFiles, "--dry-run")
-	report.Row{
-		Measure: "The command's peak memory for " + largeFiles.String(), Baseline: "a tenth of the rows",
-		Unit: "MB", Ours: large.commandMB, Theirs: usual.commandMB, Target: level, LowerIsBetter: true,
-	}.Print()
-	report.Figure("Dry run of "+usualFiles.String(), usual.seconds(), "s")
+	postgres, flags := testserver.StartPostgres(b), []string{"--dry-run"}
+	if *store {
+		flags = nil
+	}
+	var commandMB, serverMB [2]float64
+	for i, s := range []size{firstDay, tenTimes} {
+		server := serve(b, postgres.NewDatabase(b))
+		commandMB[i] = server.load(b, generate(b, s), flags...).commandMB
+		serverMB[i] = peakMB(server.Pid())
+		server.Stop(syscall.SIGKILL)
+	}
+	show := func(whose string, mb [2]float64) {
+		report.Row{Measure: whose + " peak memory for " + tenTimes.String(), Baseline: "a tenth of the rows",
+			Unit: "MB", Ours: mb[1], Theirs: mb[0], Target: level, LowerIsBetter: true}.Print()
+	}
+	show("The command's", commandMB)
+	if *store {
+		show("The server's", serverMB)
+	}
 }
 
 func needProc(b *testing.B) {

@@ -2,11 +2,9 @@ package importer
 
 import (
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -22,21 +20,8 @@ type instance struct {
 }
 
 func serve(b *testing.B, database string) instance {
-	addr := fmt.Sprint("127.0.0.1:", testserver.ReservePort(b))
-	cmd := exec.Command(servertest.Binary(b), "serve", "--addr", addr, "--data-dir", b.TempDir(), "--log-level", "error",
-		"--database-url", database, "--redis-url", testserver.StartRedis(b).URL())
-	cmd.Env, cmd.Stderr = servertest.Environ(), os.Stderr
-	process, err := child.Start(cmd, "KILL", "")
-	must(b, err)
-	b.Cleanup(func() { process.Stop(syscall.SIGKILL) })
-	testserver.Eventually(b, func() error {
-		resp, err := http.Get("http://" + addr + "/healthz")
-		if err != nil {
-			return err
-		}
-		return resp.Body.Close()
-	})
-	return instance{process, "http://" + addr, database}
+	process, url := servertest.Serve(b, nil, "--log-level", "error", "--database-url", database, "--redis-url", testserver.StartRedis(b).URL())
+	return instance{process, url, database}
 }
 
 // load is the cost of importing an app's files.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -190,16 +189,4 @@ func (s *site) transactionEach() string {
 		}
 		return t, s.pool.SendBatch(ctx, &tx).Close()
 	})
-}
-
-// redisInfo returns the sum of some numbers in Redis's INFO.
-func (s *site) redisInfo(section string, fields ...string) (sum float64) {
-	info, err := s.rdb.InfoMap(s.ctx, section).Result()
-	s.must(err)
-	for _, field := range fields {
-		value, err := strconv.ParseFloat(info[section][field], 64)
-		s.must(err)
-		sum += value
-	}
-	return sum
 }

@@ -32,10 +32,10 @@ type client struct {
 	reply bytes.Buffer
 }
 
-func dial(url string) (*client, error) {
+func dial(url string, seed uint64) (*client, error) {
 	host := strings.TrimPrefix(url, "http://")
 	conn, err := net.Dial("tcp", host)
-	return &client{conn: conn, in: bufio.NewReaderSize(conn, 32<<10), host: host, rng: rand.New(rand.NewPCG(rand.Uint64(), 0))}, err
+	return &client{conn: conn, in: bufio.NewReaderSize(conn, 32<<10), host: host, rng: rand.New(rand.NewPCG(seed, 0))}, err
 }
 
 func (c *client) do(method, path, body string) error {
@@ -69,8 +69,9 @@ func (s *site) load(url string, n int, request func(*client) error) float64 {
 	var group errgroup.Group
 	start := time.Now()
 	for i := range n {
+		seed := s.rng.Uint64()
 		group.Go(func() error {
-			c, err := dial(url)
+			c, err := dial(url, seed)
 			if err != nil {
 				return err
 			}

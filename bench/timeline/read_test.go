@@ -85,7 +85,7 @@ func (s *site) pageTimes(readers []string) (warm, cold float64) {
 		s.must(s.Timelines.Mute(s.ctx, reader, "nobody"))
 		s.must(s.Timelines.Unmute(s.ctx, reader, "nobody"))
 	}
-	c, err := dial(s.URL)
+	c, err := dial(s.URL, s.rng.Uint64())
 	s.must(err)
 	defer c.conn.Close()
 	var times []float64
@@ -128,7 +128,7 @@ func (s *site) pagesPerSecond(readers []string) {
 }
 
 func (s *site) pageIDs(url, reader string) (ids []timeline.ID) {
-	c, err := dial(url)
+	c, err := dial(url, s.rng.Uint64())
 	s.must(err)
 	defer c.conn.Close()
 	s.must(c.home(reader))

@@ -1,12 +1,9 @@
 package timeline
 
 import (
-	"compress/gzip"
 	"context"
-	"encoding/csv"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -49,9 +46,7 @@ func newSite(b *testing.B, celebrityThreshold int) *site {
 
 func (s *site) must(err error) {
 	s.b.Helper()
-	if err != nil {
-		s.b.Fatal(err)
-	}
+	testserver.Must(s.b, err)
 }
 
 func (s *site) exec(statement string) {
@@ -110,19 +105,13 @@ func (s *site) growGraph(from, to int) {
 
 // realGraph loads the shared Twitter graph, and returns its users.
 func (s *site) realGraph() []string {
-	file, err := os.Open(testserver.Shared(s.b, "follows.csv.gz"))
-	s.must(err)
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	s.must(err)
-	lines, err := csv.NewReader(unzipped).ReadAll()
-	s.must(err)
+	lines := testserver.Follows(s.b)
 	var rows []timeline.RelationRow
-	for _, line := range lines[1:] {
+	for _, line := range lines {
 		rows = append(rows, timeline.RelationRow{UserID: line[0], TargetID: line[1]})
 	}
 	s.follow(rows)
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lines[1:]...))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lines...))))
 }
 
 // addHistory imports n tweets by random authors, spread over a day of last month.

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trendline/trendline/bench/internal/redisinfo"
 	"github.com/trendline/trendline/bench/internal/report"
 	"github.com/trendline/trendline/timeline"
 )
@@ -44,14 +45,14 @@ func BenchmarkCache(b *testing.B) {
 	s.must(s.Sync(s.ctx)) // Loads the scripts.
 
 	measure := func(fill func(), deliver func(timeline.Tweet)) (bytes, micros float64) {
-		memory := s.redisInfo("Memory", "used_memory")
+		memory := redisinfo.Bytes(b, s.rdb)
 		fill()
-		cpu := s.redisInfo("CPU", "used_cpu_sys", "used_cpu_user")
+		cpu := redisinfo.CPUSeconds(b, s.rdb)
 		for range tweets {
 			deliver(s.publish(author))
 		}
-		micros = (s.redisInfo("CPU", "used_cpu_sys", "used_cpu_user") - cpu) * 1e6 / float64(tweets*len(fans))
-		return (s.redisInfo("Memory", "used_memory") - memory) / float64(cachedLength*len(fans)), micros
+		micros = (redisinfo.CPUSeconds(b, s.rdb) - cpu) * 1e6 / float64(tweets*len(fans))
+		return (redisinfo.Bytes(b, s.rdb) - memory) / float64(cachedLength*len(fans)), micros
 	}
 	ourBytes, ourMicros := measure(func() { s.cache(fans) }, func(timeline.Tweet) { s.must(s.Timelines.Sync(s.ctx)) })
 	if got := s.Timelines.Stats().Deliveries; got < int64(tweets*len(fans)) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trendline/trendline/bench/internal/redisinfo"
 	"github.com/trendline/trendline/bench/internal/report"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
@@ -35,12 +36,12 @@ func bodies(events []uint64, size int, withUsers bool) (bodies [][]byte) {
 // counted into Redis, and Redis's CPU seconds for each.
 func (r *rig) ingest(events []uint64, size int, withUsers bool) (rate, cpu float64) {
 	requests := bodies(events, size, withUsers)
-	cpu, began := cpuSeconds(r.b, r.rdb), time.Now()
+	cpu, began := redisinfo.CPUSeconds(r.b, r.rdb), time.Now()
 	timeJobs(r.b, len(requests), func(i int) error {
 		return persist(func() error { return r.call(http.MethodPost, "/v1/events", requests[i]) })
 	})
 	must(r.b, r.Engine.Sync(ctx))
-	return float64(len(events)) / time.Since(began).Seconds(), (cpuSeconds(r.b, r.rdb) - cpu) / float64(len(events))
+	return float64(len(events)) / time.Since(began).Seconds(), (redisinfo.CPUSeconds(r.b, r.rdb) - cpu) / float64(len(events))
 }
 
 func BenchmarkIngest(b *testing.B) {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/trendline/trendline/bench/internal/redisinfo"
 )
 
 func plainKey(minute int) string { return fmt.Sprint("plain:", minute) }
@@ -27,7 +29,7 @@ func plainOneByOne(b *testing.B, events []uint64) float64 {
 // plainPipelined returns the events a second, and Redis's CPU seconds an event, of pipelines of 1,000.
 func plainPipelined(b *testing.B, events []uint64) (rate, cpu float64) {
 	rdb, key := startRedis(b), plainKey(0)
-	cpu = cpuSeconds(b, rdb)
+	cpu = redisinfo.CPUSeconds(b, rdb)
 	seconds := timeJobs(b, len(events)/1000, func(i int) error {
 		pipe := rdb.Pipeline()
 		for _, item := range events[i*1000:][:1000] {
@@ -37,7 +39,7 @@ func plainPipelined(b *testing.B, events []uint64) (rate, cpu float64) {
 		_, err := pipe.Exec(ctx)
 		return err
 	})
-	return float64(len(events)) / seconds, (cpuSeconds(b, rdb) - cpu) / float64(len(events))
+	return float64(len(events)) / seconds, (redisinfo.CPUSeconds(b, rdb) - cpu) / float64(len(events))
 }
 
 // plainMinute leaves a minute's key as the plain recipe would, by a quicker way.

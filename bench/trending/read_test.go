@@ -60,7 +60,7 @@ func BenchmarkRead(b *testing.B) {
 	read := func() error { return r.call(http.MethodGet, "/v1/topk?category="+category+"&k=100", nil) }
 	began := time.Now()
 	must(b, read())
-	report.Figure("Top 100 of an hour at 1,000 tags/s: an instance's first read", time.Since(began).Seconds()*1000, "ms")
+	first := time.Since(began).Seconds() * 1000
 
 	more := draw(100, 100)
 	body := bodies(more, 100, false)[0]
@@ -77,6 +77,7 @@ func BenchmarkRead(b *testing.B) {
 		Unit: "ms", Ours: ours, Theirs: theirs, Target: 1.0 / 1000, LowerIsBetter: true}.Print()
 
 	unions := slowMillis(b, plain)
+	report.Row{Measure: "The same list, at an instance's first read", Baseline: "one union", Unit: "ms", Ours: first, Theirs: unions[readers], LowerIsBetter: true}.Print()
 	must(b, r.rdb.SlowLogReset(ctx).Err())
 	r.ingest(draw(101, 8_000_000), 1000, false)
 	scripts := slowMillis(b, r.rdb)

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/trendline/trendline/bench/internal/redisinfo"
 	"github.com/trendline/trendline/internal/config"
 	"github.com/trendline/trendline/internal/ingest"
 	"github.com/trendline/trendline/internal/server"
@@ -129,25 +129,7 @@ func timeJobs(b *testing.B, n int, job func(i int) error) float64 {
 	return time.Since(began).Seconds()
 }
 
-// info adds up some figures of Redis's INFO.
-func info(b *testing.B, rdb *redis.Client, names ...string) (sum float64) {
-	text, err := rdb.Info(ctx).Result()
-	must(b, err)
-	for line := range strings.Lines(text) {
-		if field, value, _ := strings.Cut(strings.TrimSpace(line), ":"); slices.Contains(names, field) {
-			n, err := strconv.ParseFloat(value, 64)
-			must(b, err)
-			sum += n
-		}
-	}
-	return sum
-}
-
-func cpuSeconds(b *testing.B, rdb *redis.Client) float64 {
-	return info(b, rdb, "used_cpu_sys", "used_cpu_user")
-}
-
-func megabytes(b *testing.B, rdb *redis.Client) float64 { return info(b, rdb, "used_memory") / 1e6 }
+func megabytes(b *testing.B, rdb *redis.Client) float64 { return redisinfo.Bytes(b, rdb) / 1e6 }
 
 // slowMillis returns the times of the commands in SLOWLOG, longest first.
 func slowMillis(b *testing.B, rdb *redis.Client) (millis []float64) {

@@ -21,6 +21,7 @@ func BenchmarkRising(b *testing.B) {
 	debate := time.Date(2020, 10, 8, 1, 0, 0, 0, time.UTC)
 	clock := testserver.NewClock(debate)
 	r := startRig(b, "", clock)
+	rankings := []trending.Ranking{trending.ByCount, trending.ByRising}
 	evergreenLeads, leadsSince := map[trending.Ranking]float64{}, map[trending.Ranking]time.Time{}
 	for end := debate.Add(-73 * time.Hour); end.Before(debate.Add(23 * time.Hour)); end = end.Add(20 * time.Minute) {
 		clock.Set(end.Add(-time.Second))
@@ -32,7 +33,7 @@ func BenchmarkRising(b *testing.B) {
 		}
 		must(b, r.Engine.Add(ctx, events...))
 		must(b, r.Engine.Sync(ctx))
-		for _, by := range []trending.Ranking{trending.ByCount, trending.ByRising} {
+		for _, by := range rankings {
 			top, err := r.Engine.Top(ctx, trending.Query{K: 1, By: by})
 			must(b, err)
 			leader := append(slices.Clone(top.Items), trending.Item{})[0].Key
@@ -44,8 +45,8 @@ func BenchmarkRising(b *testing.B) {
 			}
 		}
 	}
-	for by, leads := range evergreenLeads {
-		report.Figure("Lists by "+string(by)+" that an evergreen tag leads", leads, "of 288")
+	for _, by := range rankings {
+		report.Figure("Lists by "+string(by)+" that an evergreen tag leads", evergreenLeads[by], "of 288")
 		report.Figure("#VPDebate leads by "+string(by)+" without a break from", debate.Sub(leadsSince[by]).Minutes(), "minutes before the debate")
 	}
 }

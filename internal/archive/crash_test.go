@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/url"
 	"slices"
 	"testing"
 	"time"
@@ -134,11 +133,8 @@ func TestPausedForHoursAtEveryStep(t *testing.T) {
 }
 
 func TestReplyToEveryCommitIsLost(t *testing.T) {
-	address, err := url.Parse(testserver.PostgresURL(t))
-	must(t, err)
-	proxy := testserver.StartProxy(t, address.Host)
-	address.Host = proxy.Addr
-	w := newWorld(t, address.String())
+	address, proxy := testserver.ProxiedPostgres(t)
+	w := newWorld(t, address)
 	w.db.Write.SetMaxOpenConns(1) // The proxy counts on one connection.
 	// A snapshot, then a reservation and a commit to move; a snapshot that finds
 	// no more; two to compact; two to sweep, and one that finds no more.

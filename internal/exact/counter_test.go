@@ -37,13 +37,13 @@ func TestLimitsOnConcurrencyAndTime(t *testing.T) {
 func TestBadQueries(t *testing.T) {
 	c := New(nil, Options{Spark: &Spark{}})
 	for words, q := range map[string]trending.Query{
-		"category":  {Category: "../x"},
-		"k":         {K: trending.MaxK + 1},
-		"by=rising": {By: trending.ByRising},
-		"by":        {By: "size"},
-		"half_life": {HalfLife: time.Hour},
-		"window":    {Window: time.Hour, Start: present, End: present.Add(time.Hour)},
-		"end":       {Start: present, End: present.Add(-time.Hour)},
+		"category":                  {Category: "../x"},
+		"k: ":                       {K: trending.MaxK + 1},
+		"by=rising":                 {By: trending.ByRising},
+		"by: must":                  {By: "size"},
+		"half_life":                 {HalfLife: time.Hour},
+		"window":                    {Window: time.Hour, Start: present, End: present.Add(time.Hour)},
+		"start: must be before end": {Start: present, End: present.Add(-time.Hour)},
 	} {
 		_, err := c.Top(t.Context(), q)
 		refused(t, err, fault.Invalid, words)

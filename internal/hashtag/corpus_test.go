@@ -2,10 +2,8 @@ package hashtag
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -81,24 +79,10 @@ func TestTagsThatTwitterFound(t *testing.T) {
 }
 
 func TestCountsOfEightDays(t *testing.T) {
-	files, err := filepath.Glob(filepath.Join(testserver.Shared(t, "tweets"), "*.json.gz"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	counts := map[string]int{}
-	for _, file := range files {
-		unzipped, err := gzip.NewReader(bytes.NewReader(read(t, file)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var tweets []struct{ Text string }
-		if err := json.NewDecoder(unzipped).Decode(&tweets); err != nil {
-			t.Fatal(err)
-		}
-		for _, tweet := range tweets {
-			for _, key := range keys(tweet.Text) {
-				counts[key]++
-			}
+	for _, tweet := range testserver.Tweets(t) {
+		for _, key := range keys(tweet.Text) {
+			counts[key]++
 		}
 	}
 	for key, want := range map[string]int{"covid19": 781, "vpdebate": 485, "heroesact": 327, "vote": 168, "nhpolitics": 160} {

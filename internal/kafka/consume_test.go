@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -85,10 +84,8 @@ func TestRecordsWaitForTheDatabase(t *testing.T) {
 }
 
 func TestLostCommitReplyCountsNothingTwice(t *testing.T) {
-	address := must(url.Parse(testserver.PostgresURL(t)))(t)
-	proxy := testserver.StartProxy(t, address.Host)
-	address.Host = proxy.Addr
-	r := newRig(t, address.String())
+	address, proxy := testserver.ProxiedPostgres(t)
+	r := newRig(t, address)
 	i := r.start()
 	r.write(0, event("a"))
 	r.drain(i)

@@ -34,16 +34,8 @@ func kcat(t *testing.T, broker, input string, args ...string) string {
 
 // serve starts the real program, and returns its URL and a way to kill it.
 func serve(t *testing.T, env []string) (url string, kill func()) {
-	addr := fmt.Sprint("127.0.0.1:", testserver.ReservePort(t))
-	cmd := exec.Command(servertest.Binary(t), "serve", "--addr", addr, "--data-dir", t.TempDir())
-	cmd.Env, cmd.Stderr = servertest.Environ(env...), t.Output()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	kill = func() { _, _ = cmd.Process.Signal(syscall.SIGKILL), cmd.Wait() }
-	t.Cleanup(kill)
-	testserver.Eventually(t, func() error { return get("http://"+addr+"/readyz", new(any)) })
-	return "http://" + addr, kill
+	process, url := servertest.Serve(t, env)
+	return url, func() { process.Stop(syscall.SIGKILL) }
 }
 
 func get(url string, into any) error {

@@ -53,9 +53,7 @@ func must[T any](v T, err error) func(testing.TB) T {
 
 func (r *rig) check(err error) {
 	r.Helper()
-	if err != nil {
-		r.Fatal(err)
-	}
+	testserver.Must(r, err)
 }
 
 func newRig(t *testing.T, databaseURL string, opts ...kfake.Opt) *rig {

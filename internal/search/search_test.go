@@ -42,7 +42,7 @@ func check(t *testing.T, q *Query, text string) bool {
 	tokens, matches := Tokens(text), q.Match(author, text)
 	for _, token := range slices.Concat(tokens, q.Tokens) {
 		blank := strings.ContainsFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-		if token == "" || blank || len(token) > MaxTokenBytes || !utf8.ValidString(token) {
+		if token == "" || blank || len(token) > maxTokenBytes || !utf8.ValidString(token) {
 			t.Fatalf("bad token %+q for %+q", token, text)
 		}
 	}

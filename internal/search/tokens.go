@@ -8,8 +8,8 @@ import (
 	"github.com/trendline/trendline/internal/hashtag"
 )
 
-// MaxTokenBytes is where a token is cut. Query.Match tells longer words apart.
-const MaxTokenBytes = 64
+// maxTokenBytes is where a token is cut. Query.Match tells longer words apart.
+const maxTokenBytes = 64
 
 // Tokens returns the different tokens to index for a tweet's text, sorted.
 // Each is valid UTF-8 without spaces or control characters.
@@ -52,10 +52,10 @@ func tagToken(key string) string {
 }
 
 func clip(token string) string {
-	if len(token) <= MaxTokenBytes {
+	if len(token) <= maxTokenBytes {
 		return token
 	}
-	end := MaxTokenBytes
+	end := maxTokenBytes
 	for !utf8.RuneStart(token[end]) {
 		end--
 	}
@@ -69,7 +69,7 @@ var everyday = strings.Fields("http https www com twitter the and for that this 
 func rarity(token string) int {
 	switch {
 	case len(token) > 1 && token[0] == '#':
-		return MaxTokenBytes + len(token)
+		return maxTokenBytes + len(token)
 	case slices.Contains(everyday, token):
 		return 1
 	}

@@ -70,7 +70,7 @@ func TestReaderMigratesNothing(t *testing.T) {
 	})
 }
 
-func TestBadURLKeepsItsPassword(t *testing.T) {
+func TestBadURLHidesItsPassword(t *testing.T) {
 	for _, url := range []string{"postgres://me:hunter2@127.0.0.1:port/db", "mysql://me:hunter2@127.0.0.1/db"} {
 		if _, err := sqldb.Open(t.Context(), url); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", url, err)

@@ -46,17 +46,6 @@ func PostgresURL(t testing.TB) string {
 	return common.server.NewDatabase(t)
 }
 
-// SQLiteURL returns the address of a new SQLite database.
-func SQLiteURL(t testing.TB) string {
-	return "sqlite:" + filepath.Join(t.TempDir(), "trendline.db")
-}
-
-// EachStore runs test on a new SQLite database and on a new PostgreSQL one.
-func EachStore(t *testing.T, test func(t *testing.T, databaseURL string)) {
-	t.Run("sqlite", func(t *testing.T) { test(t, SQLiteURL(t)) })
-	t.Run("postgres", func(t *testing.T) { test(t, PostgresURL(t)) })
-}
-
 // StartPostgres starts a durable server that one test owns. Settings are
 // written as "name=value".
 func StartPostgres(t testing.TB, settings ...string) *Postgres {

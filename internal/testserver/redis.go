@@ -21,9 +21,9 @@ import (
 // Redis is a server that one test owns. It saves only when told to SAVE.
 type Redis struct {
 	Addr string // host:port
-	Dir  string // holds dump.rdb
 
 	t       testing.TB
+	dir     string // holds dump.rdb
 	port    int
 	leading []string // arguments that must come first
 	args    []string
@@ -38,7 +38,7 @@ func StartRedis(t testing.TB, args ...string) *Redis {
 
 func startRedis(t testing.TB, leading, args []string) *Redis {
 	t.Helper()
-	r := &Redis{t: t, Dir: t.TempDir(), leading: leading, args: args}
+	r := &Redis{t: t, dir: t.TempDir(), leading: leading, args: args}
 	t.Cleanup(r.Kill)
 	var err error
 	for range 5 { // Another process may take the port first.
@@ -57,8 +57,8 @@ func (r *Redis) start() (err error) {
 	if program == "" {
 		program = Program(r.t, "redis-server", "valkey-server")
 	}
-	log := filepath.Join(r.Dir, "log")
-	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", r.Dir, "--logfile", log,
+	log := filepath.Join(r.dir, "log")
+	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--dir", r.dir, "--logfile", log,
 		"--save", "", "--enable-debug-command", "local"}
 	if r.process, err = child.Start(exec.Command(program, slices.Concat(r.leading, args, r.args)...), "KILL", ""); err != nil {
 		return err
@@ -78,7 +78,7 @@ func (r *Redis) start() (err error) {
 
 // answers reports whether our process, and no other, serves the port.
 func (r *Redis) answers() error {
-	if text, _ := os.ReadFile(filepath.Join(r.Dir, "log")); !strings.Contains(string(text), strconv.Itoa(r.process.Pid())+":") {
+	if text, _ := os.ReadFile(filepath.Join(r.dir, "log")); !strings.Contains(string(text), strconv.Itoa(r.process.Pid())+":") {
 		return errors.New("no log yet")
 	}
 	c := redis.NewClient(&redis.Options{Addr: r.Addr, MaxRetries: -1, DialerRetries: 1})

@@ -2,7 +2,6 @@ package testserver
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,16 +37,9 @@ func (s *S3) URL(prefix string) string {
 // StartS3 starts a server that listens on loopback only and sends no telemetry.
 func StartS3(t testing.TB) *S3 {
 	t.Helper()
-	program := Program(t, "weed")
-	var err error
-	for range 5 { // Another process may take a port first.
-		var s *S3
-		if s, err = startS3(t, program); err == nil {
-			return s
-		}
-	}
-	t.Fatal(err)
-	return nil
+	s, err := startS3(t, Program(t, "weed"))
+	Must(t, err)
+	return s
 }
 
 func startS3(t testing.TB, program string) (*S3, error) {
@@ -58,9 +50,10 @@ func startS3(t testing.TB, program string) (*S3, error) {
 		"-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=64", "-volume.minFreeSpace=0", "-filer.localSocket=filer.sock",
 		"-s3", "-s3.config=s3.json", "-s3.iam=false", "-s3.port.iceberg=0", "-s3.localSocket=s3.sock"}
 	flags := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
-	ports := distinctPorts(t, len(flags))
-	for i, flag := range flags {
-		args = append(args, "-"+flag+"="+ports[i])
+	var ports []string
+	for _, flag := range flags {
+		ports = append(ports, strconv.Itoa(ReservePort(t)))
+		args = append(args, "-"+flag+"="+ports[len(ports)-1])
 	}
 	log, err := os.Create(filepath.Join(dir, "log"))
 	Must(t, err)
@@ -97,15 +90,4 @@ func (s *S3) takesFiles(t testing.TB) error {
 		return err
 	}
 	return s.Client.RemoveObject(t.Context(), S3Bucket, "probe", minio.RemoveObjectOptions{})
-}
-
-// distinctPorts returns n loopback ports that were all free a moment ago.
-func distinctPorts(t testing.TB, n int) (ports []string) {
-	for range n {
-		l, err := net.Listen("tcp", "127.0.0.1:0")
-		Must(t, err)
-		defer l.Close()
-		ports = append(ports, strconv.Itoa(l.Addr().(*net.TCPAddr).Port))
-	}
-	return ports
 }

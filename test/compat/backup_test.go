@@ -72,10 +72,10 @@ func TestBackupAndRestore(t *testing.T) {
 			restore := func(into string, prepare func()) {
 				t.Log("into " + into)
 				instance.Stop(syscall.SIGTERM)
-				rig.Must(t, os.RemoveAll(archiveDir(site)))
+				testserver.Must(t, os.RemoveAll(archiveDir(site)))
 				site.Storage = rig.NewSite(t, store.create(t), "").Storage
 				store.restore(t, site, filepath.Join(backup, "database"))
-				rig.Must(t, os.CopyFS(archiveDir(site), os.DirFS(filepath.Join(backup, "archive"))))
+				testserver.Must(t, os.CopyFS(archiveDir(site), os.DirFS(filepath.Join(backup, "archive"))))
 				rewind()
 				prepare()
 				instance = site.Start()
@@ -86,7 +86,7 @@ func TestBackupAndRestore(t *testing.T) {
 				traffic.Verify(time.Now())
 			}
 			holdsNewer := func() {
-				rig.Must(t, rig.Want(redis.Client().DBSize(t.Context()).Val() > 20, "Redis holds next to nothing"))
+				testserver.Must(t, rig.Want(redis.Client().DBSize(t.Context()).Val() > 20, "Redis holds next to nothing"))
 			}
 
 			restore("a Redis that holds newer data", holdsNewer)
@@ -96,7 +96,7 @@ func TestBackupAndRestore(t *testing.T) {
 			restore("a Redis that holds newer data, with writes from the first moment", holdsNewer)
 			carryOn()
 
-			restore("an empty Redis", func() { rig.Must(t, redis.Client().FlushAll(t.Context()).Err()) })
+			restore("an empty Redis", func() { testserver.Must(t, redis.Client().FlushAll(t.Context()).Err()) })
 			traffic.Verify(time.Now())
 			carryOn()
 		})

@@ -55,8 +55,8 @@ func TestFixtures(t *testing.T) {
 			t.Parallel()
 			var want record
 			text, err := os.ReadFile(file)
-			rig.Must(t, err)
-			rig.Must(t, json.Unmarshal(text, &want))
+			testserver.Must(t, err)
+			testserver.Must(t, json.Unmarshal(text, &want))
 			site := load(t, filepath.Dir(file))
 			site.Now = startingAt(want.Now)
 			i := site.StartWithClock(site.Now)
@@ -79,7 +79,7 @@ func load(t *testing.T, dir string) *rig.Site {
 	} else {
 		run(t, postgresTool(t, "psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file="+filepath.Join(dir, "dump.sql"), site.Storage.DatabaseURL)
 	}
-	rig.Must(t, os.CopyFS(archiveDir(site), os.DirFS(filepath.Join(dir, "archive"))))
+	testserver.Must(t, os.CopyFS(archiveDir(site), os.DirFS(filepath.Join(dir, "archive"))))
 	return site
 }
 
@@ -111,7 +111,8 @@ func covers(got, want any) bool {
 	case map[string]any:
 		object, ok := got.(map[string]any)
 		for name, value := range want {
-			ok = ok && covers(object[name], value)
+			member, present := object[name]
+			ok = ok && present && covers(member, value)
 		}
 		return ok
 	case []any:

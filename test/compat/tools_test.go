@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/trendline/trendline/internal/testserver"
-	"github.com/trendline/trendline/test/internal/rig"
 )
 
 // run runs a program, and returns what it prints.
@@ -26,6 +25,6 @@ func run(t *testing.T, program string, args ...string) []byte {
 func postgresTool(t *testing.T, name string) string {
 	t.Helper()
 	initdb, err := filepath.EvalSymlinks(testserver.Program(t, "initdb"))
-	rig.Must(t, err)
+	testserver.Must(t, err)
 	return filepath.Join(filepath.Dir(initdb), name)
 }

@@ -96,7 +96,7 @@ func writeFixtures(t *testing.T, dir string) {
 func fill(t *testing.T, site *rig.Site, i *rig.Instance) (r record) {
 	succeed := func(e exchange) exchange {
 		e = e.send(i)
-		rig.Must(t, rig.Want(e.Status/100 == 2, "%s %s: %d %v", e.Method, e.Path, e.Status, e.Reply))
+		testserver.Must(t, rig.Want(e.Status/100 == 2, "%s %s: %d %v", e.Method, e.Path, e.Status, e.Reply))
 		return e
 	}
 	writes := append(archived, logged...)
@@ -111,7 +111,7 @@ func fill(t *testing.T, site *rig.Site, i *rig.Instance) (r record) {
 			r.Retries = append(r.Retries, succeed(e))
 		}
 	}
-	rig.Must(t, i.Sync(t.Context()))
+	testserver.Must(t, i.Sync(t.Context()))
 	for _, c := range counts {
 		e := succeed(exchange{Method: "GET", Path: "/v1/topk?" + c[0], Exact: strings.HasSuffix(c[0], "exact=true")})
 		var got []string
@@ -119,7 +119,7 @@ func fill(t *testing.T, site *rig.Site, i *rig.Instance) (r record) {
 			got = append(got, fmt.Sprint(item.(map[string]any)["key"], "=", item.(map[string]any)["approx_count"]))
 			delete(item.(map[string]any), "item") // any spelling that people used
 		}
-		rig.Must(t, rig.Want(strings.Join(got, " ") == c[1], "%s: got %q, want %q", e.Path, got, c[1]))
+		testserver.Must(t, rig.Want(strings.Join(got, " ") == c[1], "%s: got %q, want %q", e.Path, got, c[1]))
 		r.Reads = append(r.Reads, e)
 	}
 	for _, path := range reads {
@@ -136,21 +136,21 @@ var dumpNoise = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transactio
 
 func save(t *testing.T, site *rig.Site, dir string, r record) {
 	db, err := sqldb.Open(t.Context(), site.Storage.Database())
-	rig.Must(t, err)
+	testserver.Must(t, err)
 	// Snapshots expire by the database's own clock, which a test cannot set back.
 	_, err = db.Write.ExecContext(t.Context(), `UPDATE tl_buckets SET expires_at = $1`, int64(math.MaxInt64/2))
-	rig.Must(t, err)
-	rig.Must(t, db.Close())
+	testserver.Must(t, err)
+	testserver.Must(t, db.Close())
 
-	rig.Must(t, os.RemoveAll(dir))
-	rig.Must(t, os.CopyFS(filepath.Join(dir, "archive"), os.DirFS(archiveDir(site))))
+	testserver.Must(t, os.RemoveAll(dir))
+	testserver.Must(t, os.CopyFS(filepath.Join(dir, "archive"), os.DirFS(archiveDir(site))))
 	if site.Storage.DatabaseURL == "" {
 		stores["sqlite"].dump(t, site, filepath.Join(dir, "trendline.db"))
 	} else {
 		dump := run(t, postgresTool(t, "pg_dump"), "--no-owner", "--no-privileges", site.Storage.DatabaseURL)
-		rig.Must(t, os.WriteFile(filepath.Join(dir, "dump.sql"), dumpNoise.ReplaceAll(dump, nil), 0o644))
+		testserver.Must(t, os.WriteFile(filepath.Join(dir, "dump.sql"), dumpNoise.ReplaceAll(dump, nil), 0o644))
 	}
 	text, err := json.MarshalIndent(r, "", " ")
-	rig.Must(t, err)
-	rig.Must(t, os.WriteFile(filepath.Join(dir, "replies.json"), append(text, '\n'), 0o644))
+	testserver.Must(t, err)
+	testserver.Must(t, os.WriteFile(filepath.Join(dir, "replies.json"), append(text, '\n'), 0o644))
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/test/internal/rig"
+	"github.com/trendline/trendline/internal/testserver"
 )
 
 // What the last third of a soak may have above the first. The heap's allowance is
@@ -24,7 +24,7 @@ const (
 // for TRENDLINE_TEST_SOAK. The first instance lives through them all.
 func TestSoak(t *testing.T) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("TRENDLINE_TEST_SOAK"), "10m"))
-	rig.Must(t, err)
+	testserver.Must(t, err)
 	faults := []fault{killAndRestart, terminate, loseRedisReplies, flushScripts, stopRedis, pauseRedis, flushRedis, flushAfterArchiving,
 		restoreSnapshot, restoreAfterArchiving, exhaustRedis, evictKeys, loseCommitReplies, restartPostgres}
 	s := onOwnPostgres(t)

@@ -51,7 +51,7 @@ func onOwnPostgres(t *testing.T) *stage {
 
 func behindProxies(t *testing.T, databaseURL string) *stage {
 	database, err := url.Parse(databaseURL)
-	rig.Must(t, err)
+	testserver.Must(t, err)
 	s := &stage{t: t, redis: testserver.StartRedis(t), sqlLine: testserver.StartProxy(t, database.Host)}
 	s.admin, s.redisLine = s.redis.Client(), testserver.StartProxy(t, s.redis.Addr)
 	database.Host = s.sqlLine.Addr
@@ -68,7 +68,7 @@ func (s *stage) add(instances int) *stage {
 
 func (s *stage) must(err error) {
 	s.t.Helper()
-	rig.Must(s.t, err)
+	testserver.Must(s.t, err)
 }
 
 // await waits until done is closed.

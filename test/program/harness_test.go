@@ -126,12 +126,7 @@ func succeed(t *testing.T, dir string, env []string, command ...string) string {
 	return out
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testserver.Must
 
 func contains(t *testing.T, text, want string) {
 	t.Helper()

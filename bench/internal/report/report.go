@@ -13,7 +13,7 @@ type Row struct {
 	Unit     string
 	Ours     float64
 	Theirs   float64
-	// Target is the ratio Ours/Theirs to reach, or with LowerIsBetter to stay under.
+	// Target is the ratio Ours/Theirs to reach, or with LowerIsBetter to stay under. Zero is none.
 	Target        float64
 	LowerIsBetter bool
 }
@@ -21,12 +21,15 @@ type Row struct {
 // Print writes the row to standard output.
 func (r Row) Print() {
 	ratio := r.Ours / r.Theirs
-	verdict := "MISSED"
-	if (r.LowerIsBetter && ratio <= r.Target) || (!r.LowerIsBetter && ratio >= r.Target) {
-		verdict = "met"
+	verdict := "target " + times(r.Target) + ", MISSED"
+	switch {
+	case r.Target == 0:
+		verdict = ""
+	case (r.LowerIsBetter && ratio <= r.Target) || (!r.LowerIsBetter && ratio >= r.Target):
+		verdict = "target " + times(r.Target) + ", met"
 	}
-	fmt.Printf("| %s | %s %s | %s: %s %s | %s | target %s, %s |\n",
-		r.Measure, number(r.Ours), r.Unit, r.Baseline, number(r.Theirs), r.Unit, times(ratio), times(r.Target), verdict)
+	fmt.Printf("| %s | %s %s | %s: %s %s | %s | %s |\n",
+		r.Measure, number(r.Ours), r.Unit, r.Baseline, number(r.Theirs), r.Unit, times(ratio), verdict)
 }
 
 // Figure writes a measure that has no baseline.

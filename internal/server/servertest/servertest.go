@@ -3,13 +3,6 @@ package servertest
 import (
 	"context"
 	"log/slog"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/trendline/trendline/internal/config"
@@ -45,44 +38,4 @@ func StartWith(t testing.TB, adjust func(*config.Settings), opts server.Options)
 	}
 	t.Cleanup(func() { _ = s.Close(context.Background()) }) // The test may have left a dependency down.
 	return s
-}
-
-var build = sync.OnceValues(func() ([]byte, error) {
-	// go build leaves a binary that is up to date alone, so test packages share one.
-	cmd := exec.Command("go", "build", "-o", binaryPath(), "./cmd/trendline")
-	cmd.Dir = testserver.Root()
-	unlock, err := lock(binaryPath() + ".lock")
-	if err != nil {
-		return nil, err
-	}
-	defer unlock.Close()
-	return cmd.CombinedOutput()
-})
-
-func binaryPath() string { return filepath.Join(testserver.Root(), "bin", "test", "trendline") }
-
-func lock(path string) (*os.File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, err
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
-	}
-	return file, syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
-}
-
-// Binary builds the real program and returns its path.
-func Binary(t testing.TB) string {
-	t.Helper()
-	if out, err := build(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	return binaryPath()
-}
-
-// Environ returns this process's environment without Trendline's settings, so
-// that a developer's own servers are never touched, and with extra added.
-func Environ(extra ...string) []string {
-	return append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TRENDLINE_") }), extra...)
 }

@@ -1,17 +1,6 @@
 package rig
 
-import (
-	"fmt"
-	"testing"
-)
-
-// Must ends the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+import "fmt"
 
 // Want returns the message as an error, unless ok.
 func Want(ok bool, format string, args ...any) error {

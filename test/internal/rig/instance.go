@@ -68,7 +68,7 @@ func (s *Site) launch(wrapper, flags []string) *Instance {
 		"TRENDLINE_CELEBRITY_THRESHOLD="+strconv.Itoa(celebrityThreshold), "TRENDLINE_TIMELINE_LENGTH="+strconv.Itoa(timelineLength))
 	var err error
 	i.process, err = child.Start(cmd, "KILL", "")
-	Must(s.t, err)
+	testserver.Must(s.t, err)
 	s.t.Cleanup(func() { i.Stop(syscall.SIGKILL) })
 	return i
 }
@@ -107,7 +107,7 @@ func (i *Instance) Stop(sig syscall.Signal) int {
 // Close drains an instance that runs inside this process.
 func (i *Instance) Close() {
 	i.url.Store(nil)
-	Must(i.site.t, i.inside.Close(i.site.t.Context()))
+	testserver.Must(i.site.t, i.inside.Close(i.site.t.Context()))
 }
 
 // Sync returns once an instance inside this process has counted all that it acknowledged.

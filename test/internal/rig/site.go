@@ -81,10 +81,10 @@ func (s *Site) Archive() {
 	s.t.Helper()
 	ctx := s.t.Context()
 	db, err := sqldb.Open(ctx, s.Storage.Database())
-	Must(s.t, err)
+	testserver.Must(s.t, err)
 	defer db.Close()
 	a, err := archive.Open(db, archive.Options{URL: s.Storage.Archive(), MinAge: -1, Now: s.Now, TempDir: s.t.TempDir()})
-	Must(s.t, err)
+	testserver.Must(s.t, err)
 	testserver.Eventually(s.t, func() error {
 		if err := a.Pass(ctx); err != nil {
 			return err

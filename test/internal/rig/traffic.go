@@ -52,10 +52,10 @@ func (s *Site) NewTraffic() *Traffic {
 		tr.clients, tr.users = append(tr.clients, c), append(tr.users, c.own...)
 	}
 	for _, target := range tr.users {
-		Must(s.t, tr.clients[0].setRelation(relation{listenerName, "following", target}, true))
+		testserver.Must(s.t, tr.clients[0].setRelation(relation{listenerName, "following", target}, true))
 		for _, user := range tr.users {
 			if user != target && tr.Rand.IntN(2) == 0 {
-				Must(s.t, tr.clients[0].setRelation(relation{user, "following", target}, true))
+				testserver.Must(s.t, tr.clients[0].setRelation(relation{user, "following", target}, true))
 			}
 		}
 	}

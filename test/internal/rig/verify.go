@@ -10,6 +10,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/testserver"
 )
 
 // Verify stops the traffic, and checks that every instance agrees with the
@@ -32,7 +33,7 @@ func (tr *Traffic) Verify(since time.Time) {
 	timelines := func(i *Instance) error { // These get no time to come right.
 		err := tr.CheckTimelines(i)
 		if _, unanswered := err.(unansweredError); !unanswered { //nolint:errorlint // never wrapped
-			Must(t, err)
+			testserver.Must(t, err)
 		}
 		return err
 	}

@@ -1,8 +1,11 @@
 package testserver
 
 import (
+	"bytes"
 	"compress/gzip"
+	"encoding/csv"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +15,7 @@ import (
 
 // Tweet is one of the real tweets in the outside data.
 type Tweet struct {
+	ID   string
 	User string `json:"screen_name"`
 	Time time.Time
 	Text string
@@ -23,15 +27,26 @@ func Tweets(t testing.TB) []Tweet {
 	files, _ := filepath.Glob(filepath.Join(Shared(t, "tweets"), "*.json.gz"))
 	var all []Tweet
 	for _, name := range files {
-		file, err := os.Open(name)
-		Must(t, err)
-		unzipped, err := gzip.NewReader(file)
-		Must(t, err)
 		var day []Tweet
-		Must(t, json.NewDecoder(unzipped).Decode(&day))
-		Must(t, file.Close())
+		Must(t, json.NewDecoder(gunzip(t, name)).Decode(&day))
 		all = append(all, day...)
 	}
 	slices.SortStableFunc(all, func(a, b Tweet) int { return a.Time.Compare(b.Time) })
 	return all
+}
+
+// Follows returns the real graph's edges, each as a follower and the account followed.
+func Follows(t testing.TB) [][]string {
+	t.Helper()
+	lines, err := csv.NewReader(gunzip(t, Shared(t, "follows.csv.gz"))).ReadAll()
+	Must(t, err)
+	return lines[1:]
+}
+
+func gunzip(t testing.TB, name string) io.Reader {
+	packed, err := os.ReadFile(name)
+	Must(t, err)
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	Must(t, err)
+	return unpacked
 }

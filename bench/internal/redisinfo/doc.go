@@ -1,0 +1,2 @@
+// Package redisinfo reads what a Redis has used, from its INFO.
+package redisinfo
