@@ -74,6 +74,19 @@ func (h *handlers) importRows(c *call) error {
 	return c.reply(http.StatusOK, b.reply)
 }
 
+// claimKey refuses an Idempotency-Key that came before with another body. A
+// repeat goes through, since the rows that it has stored are known by themselves.
+func (h *handlers) claimKey(c *call, b *bulk) error {
+	if b.key == "" || b.dryRun {
+		return nil
+	}
+	nothing, guard := h.Pipeline.NewBatch(), keyGuard(b.key, b.body)
+	defer nothing.Release()
+	guard.Fingerprint = append(guard.Fingerprint, c.param("kind")...)
+	_, err := h.Pipeline.Commit(c.ctx, nothing, guard)
+	return err
+}
+
 func (b *bulk) lineCount() int {
 	n := bytes.Count(b.body, []byte("\n"))
 	if len(b.body) > 0 && b.body[len(b.body)-1] != '\n' {

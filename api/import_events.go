@@ -25,6 +25,9 @@ func (h *handlers) importEvents(c *call, b *bulk) error {
 	if source == "" {
 		return h.countEvents(c, b, 0, keyGuard(b.key, b.body))
 	}
+	if err := h.claimKey(c, b); err != nil {
+		return err
+	}
 	cursor := ingest.Cursor{Name: "import:" + strconv.QuoteToASCII(source), To: firstRow + int64(b.lineCount())}
 	for {
 		var err error

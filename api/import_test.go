@@ -28,6 +28,7 @@ func TestBulkLinesAreJudgedOneByOne(t *testing.T) {
 	equal(t, "the import", bulkOutcome(keyed.want(200, "POST /v1/import/tweets", tweets)), "2 0"+refused)
 	equal(t, "its retry", bulkOutcome(keyed.want(200, "POST /v1/import/tweets", tweets)), "0 2"+refused)
 	keyed.want(409, "POST /v1/import/tweets", `{"user_id":"a","text":"other"}`)
+	keyed.want(409, "POST /v1/import/events?source=a", `{"item_id":"a","type":"b"}`)
 	keyed.want(409, "POST /v1/import/follows", `{"user_id":"a","follows":"b"}`)
 
 	follows := `{"user_id":1,"follows":2}` + "\n" + `{"user_id":"1","follows":"2"}` + "\n" + `{"user_id":"1","blocks":"3"}` + "\n" + `{"user_id":"1"}`

@@ -8,19 +8,6 @@ import (
 	"github.com/trendline/trendline/timeline"
 )
 
-// claimKey refuses an Idempotency-Key that came before with another body. A
-// repeat goes through, since the rows that it has stored are known by themselves.
-func (h *handlers) claimKey(c *call, b *bulk) error {
-	if b.key == "" || b.dryRun {
-		return nil
-	}
-	nothing, guard := h.Pipeline.NewBatch(), keyGuard(b.key, b.body)
-	defer nothing.Release()
-	guard.Fingerprint = append(guard.Fingerprint, c.param("kind")...)
-	_, err := h.Pipeline.Commit(c.ctx, nothing, guard)
-	return err
-}
-
 func (h *handlers) importTweets(c *call, b *bulk) error {
 	if err := h.claimKey(c, b); err != nil {
 		return err

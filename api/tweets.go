@@ -92,5 +92,5 @@ func (h *handlers) getTweets(c *call) error {
 }
 
 func (h *handlers) deleteTweet(c *call) error {
-	return c.noContent(h.Timelines.Delete(c.ctx, c.param("id"), c.caller.User))
+	return c.noContent(h.Timelines.Delete(c.ctx, c.caller.User, c.param("id")))
 }

@@ -67,7 +67,7 @@ func TestImportTweets(t *testing.T) {
 			w.t.Error("history was fanned out")
 		}
 
-		w.must(w.Delete(w.ctx, "ext:e1", ""))
+		w.must(w.Delete(w.ctx, "", "ext:e1"))
 		w.wantResult(w.importTweets(rows[0]), 0, 1)
 		w.wantResult(w.importTweets(TweetRow{ID: rows[5].ID, UserID: "eve", Text: "not mine"}), 0, 0, 0)
 		_, err = w.ImportTweets(w.ctx, make([]TweetRow, MaxImportBatch+1), false)
@@ -91,7 +91,7 @@ func TestViralTweetIsDeletedInSteps(t *testing.T) {
 		}
 		w.wantResult(w.importTweets(rows...), len(rows), 0)
 		commits := w.number(`SELECT count(*) FROM tl_changes`)
-		w.must(w.Delete(w.ctx, "ext:v", "ann"))
+		w.must(w.Delete(w.ctx, "ann", "ext:v"))
 		commits = w.number(`SELECT count(*) FROM tl_changes`) - commits
 		if live := w.number(`SELECT count(*) FROM tl_tweets WHERE deleted_at = 0`); live != 0 || commits != 2 {
 			w.t.Fatalf("%d tweets are left after %d commits", live, commits)
@@ -154,7 +154,7 @@ func TestExportMovesToTheOtherStore(t *testing.T) {
 		from.clock.Advance(-time.Hour) // So the retweets are older than their original.
 		from.retweet("cy", original)
 		from.retweet("eve", original)
-		from.must(from.Delete(from.ctx, from.say("bob", "deleted").ID.String(), ""))
+		from.must(from.Delete(from.ctx, "", from.say("bob", "deleted").ID.String()))
 		from.say("dee", "muted")
 		from.must(from.Mute(from.ctx, "ann", "dee"))
 		from.must(from.Block(from.ctx, "bob", "eve"))

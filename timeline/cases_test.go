@@ -82,7 +82,7 @@ func TestHiddenTweetsDoNotShortenAPage(t *testing.T) {
 		w.warm("ann")
 		for i := range 25 {
 			w.retweet("bob", w.say("cy", fmt.Sprint("muted", i)))
-			w.must(w.Delete(w.ctx, w.say("bob", "deleted").ID.String(), ""))
+			w.must(w.Delete(w.ctx, "", w.say("bob", "deleted").ID.String()))
 		}
 		w.want(w.home("ann", Query{Limit: 20}).Tweets, want[:20]...)
 	})
@@ -147,7 +147,7 @@ func TestDeletingAnOriginalTakesItsRetweets(t *testing.T) {
 		w.say("cy", "three")
 		w.warm("ann")
 		w.wantHome("ann", "three", "RT two", "two", "one")
-		w.must(w.Delete(w.ctx, original.ID.String(), "bob"))
+		w.must(w.Delete(w.ctx, "bob", original.ID.String()))
 		w.want(w.home("ann", Query{Limit: 2}).Tweets, "three", "one")
 		_, err := w.Get(w.ctx, retweet.ID.String())
 		w.refused(err, ErrNotFound)
@@ -163,7 +163,7 @@ func TestUndoingARetweetKeepsTheOriginal(t *testing.T) {
 		w.follow("ann", "bob", "cy")
 		w.warm("ann")
 		retweet := w.retweet("cy", w.say("bob", "hello"))
-		w.must(w.Delete(w.ctx, retweet.ID.String(), "cy"))
+		w.must(w.Delete(w.ctx, "cy", retweet.ID.String()))
 		w.sync()
 		w.wantHome("ann", "hello")
 	})

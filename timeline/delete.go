@@ -13,7 +13,7 @@ import (
 // Delete hides a tweet and its retweets everywhere, and takes back their counts.
 // The row stays in SQL; Erase removes it. If owner is not empty, the tweet must
 // be that user's.
-func (s *Service) Delete(ctx context.Context, ref, owner string) error {
+func (s *Service) Delete(ctx context.Context, owner, ref string) error {
 	target, err := parseReference("id", ref)
 	if err != nil {
 		return err

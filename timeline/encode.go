@@ -69,7 +69,20 @@ func (p Page) AppendJSON(dst []byte) []byte {
 		}
 		dst = it.appendJSON(dst)
 	}
-	dst = append(dst, `],"next_cursor":`...)
+	return p.appendEnd(append(dst, ']'))
+}
+
+// MarshalJSON gives the form of AppendJSON, for the tweets that p holds now.
+func (p Page) MarshalJSON() ([]byte, error) {
+	tweets, err := json.Marshal(append([]Tweet{}, p.Tweets...))
+	if err != nil {
+		return nil, err
+	}
+	return p.appendEnd(append([]byte(`{"tweets":`), tweets...)), nil
+}
+
+func (p Page) appendEnd(dst []byte) []byte {
+	dst = append(dst, `,"next_cursor":`...)
 	if p.NextCursor == "" {
 		dst = append(dst, "null"...)
 	} else {

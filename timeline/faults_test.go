@@ -175,7 +175,7 @@ func TestOnMiniredis(t *testing.T) {
 	want := w.sayMany("bob", "t", 6)
 	gone := w.say("bob", "gone")
 	w.sync()
-	w.must(w.Delete(w.ctx, gone.ID.String(), ""))
+	w.must(w.Delete(w.ctx, "", gone.ID.String()))
 	w.sync()
 	w.wantCached("ann", w.home("ann", Query{Limit: 2}).Tweets...)
 	w.want(w.all(w.Home, "ann", Query{Limit: 1}), want...)

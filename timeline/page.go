@@ -35,11 +35,11 @@ func (q Query) limit() (int, error) {
 
 // Page is part of a list of tweets, newest first. It is short only at the end.
 type Page struct {
-	Tweets []Tweet `json:"tweets"`
+	Tweets []Tweet
 	// NextCursor is empty at the end.
-	NextCursor string `json:"next_cursor,omitempty"`
+	NextCursor string
 	// PollID, on a home timeline, is the SinceID that gives all that comes later.
-	PollID string `json:"poll_id,omitempty"`
+	PollID string
 
 	items []item
 }

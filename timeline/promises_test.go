@@ -146,7 +146,7 @@ func (tr *trial) write(rng *rand.Rand) error {
 		return unless(err, ErrNotFound, ErrForbidden)
 	case n < 63:
 		id := live[rng.IntN(len(live))]
-		err := w.Delete(tr.ctx, id.String(), "")
+		err := w.Delete(tr.ctx, "", id.String())
 		tr.model.delete(id)
 		return unless(err, ErrNotFound)
 	}

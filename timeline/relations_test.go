@@ -94,7 +94,7 @@ func TestEraseLeavesNothing(t *testing.T) {
 		kept := w.say("ann", "kept")
 		w.retweet(user, kept)
 		w.retweet("bob", w.publish(Draft{UserID: user, Text: secret + " #gone", ExternalID: secret, IdempotencyKey: secret}))
-		w.must(w.Delete(w.ctx, w.say(user, secret).ID.String(), ""))
+		w.must(w.Delete(w.ctx, "", w.say(user, secret).ID.String()))
 		_, err := w.ImportTweets(w.ctx, slices.Repeat([]TweetRow{{UserID: user, Text: secret}}, eraseStep+1), false)
 		w.must(err)
 		w.warm("ann")

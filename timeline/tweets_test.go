@@ -45,7 +45,7 @@ func TestTweetComesBackAsGiven(t *testing.T) {
 		w.wantJSON(page.Tweets, tweets)
 		w.wantJSON(json.RawMessage(page.AppendJSON(nil)), `{"tweets": `+tweets+`, "next_cursor": null, "poll_id": "`+page.PollID+`"}`)
 		page.Tweets = page.Tweets[1:] // A caller's filter holds when the page is marshalled.
-		w.wantJSON(page, `{"tweets": [`+original+`1}], "poll_id": "`+page.PollID+`"}`)
+		w.wantJSON(page, `{"tweets": [`+original+`1}], "next_cursor": null, "poll_id": "`+page.PollID+`"}`)
 		page, err = w.UserTweets(w.ctx, "stranger", Query{})
 		w.must(err)
 		w.wantJSON(json.RawMessage(page.AppendJSON(nil)), `{"tweets": [], "next_cursor": null}`)
@@ -104,7 +104,7 @@ func TestIdempotencyKeyLastsADay(t *testing.T) {
 		d := Draft{UserID: "ann", Text: "hello", IdempotencyKey: "k"}
 		first := w.publish(d)
 		w.retweet("bob", first)
-		w.must(w.Delete(w.ctx, first.ID.String(), ""))
+		w.must(w.Delete(w.ctx, "", first.ID.String()))
 		w.clock.Advance(23 * time.Hour)
 		w.must(w.sweep(w.ctx))
 		if again, created, err := w.Publish(w.ctx, d); err != nil || !created || !reflect.DeepEqual(again, first) {
@@ -139,9 +139,9 @@ func TestExternalIDNamesOneLiveTweet(t *testing.T) {
 		w.must(err)
 		w.want(many, "other", "first")
 
-		w.refused(w.Delete(w.ctx, "ext:e", "bob"), ErrForbidden)
-		w.must(w.Delete(w.ctx, "ext:e", "ann"))
-		w.refused(w.Delete(w.ctx, "ext:e", ""), ErrNotFound)
+		w.refused(w.Delete(w.ctx, "bob", "ext:e"), ErrForbidden)
+		w.must(w.Delete(w.ctx, "ann", "ext:e"))
+		w.refused(w.Delete(w.ctx, "", "ext:e"), ErrNotFound)
 		w.publish(edit)
 		w.wantHome("ann", "second")
 	})
@@ -163,14 +163,14 @@ func TestRetweetsAreCountedAndTakenBack(t *testing.T) {
 		w.wantTally("hashtag:go", 1)
 
 		w.clock.Advance(time.Hour)
-		w.must(w.Delete(w.ctx, first.ID.String(), "bob"))
+		w.must(w.Delete(w.ctx, "bob", first.ID.String()))
 		w.wantTally(counted, 1)
 		w.retweet("bob", original)
 		w.must(w.Block(w.ctx, "ann", "dee"))
 		_, _, err := w.Retweet(w.ctx, "dee", original.ID.String(), "")
 		w.refused(err, ErrForbidden)
 
-		w.must(w.Delete(w.ctx, original.ID.String(), ""))
+		w.must(w.Delete(w.ctx, "", original.ID.String()))
 		_, _, err = w.Retweet(w.ctx, "eve", original.ID.String(), "")
 		w.refused(err, ErrNotFound)
 		if n := w.number(`SELECT count(*) FROM (SELECT 1 FROM tally GROUP BY item, at HAVING sum(n) <> 0) x`); n != 0 {
@@ -225,7 +225,7 @@ func TestSearch(t *testing.T) {
 		}
 		gone := w.say("bob", "quick delete")
 		w.say("bob", "Quick!")
-		w.must(w.Delete(w.ctx, gone.ID.String(), ""))
+		w.must(w.Delete(w.ctx, "", gone.ID.String()))
 		for q, want := range map[string][]string{
 			"東京": texts[:1], "京": texts[:1], "京都": nil, "мир": texts[1:2], "বাংলায়": texts[2:3], "อากาศ": texts[3:4],
 			"QUICK": {"Quick!", texts[5], texts[4]}, `"quick brown"`: texts[4:5], "#go": texts[4:5], "quick -fox from:ann": texts[5:],

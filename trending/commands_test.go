@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/scripts/lua"
 	"github.com/trendline/trendline/trending"
@@ -80,6 +82,18 @@ func TestScriptsAloneKeepTheBounds(t *testing.T) {
 	if size, fields := w.rdb.ZCard(w.ctx, "{c}a").Val(), w.rdb.HLen(w.ctx, "{c}a:meta").Val(); size > 8 || fields > 8+9+61 {
 		t.Fatalf("a bucket of 8 has %d members and %d fields", size, fields)
 	}
+}
+
+func TestScriptsRefuseAMistypedOption(t *testing.T) {
+	t.Parallel()
+	w, keys := newWorld(t, ""), []string{"{c}scratch", "{c}a", "{c}a:meta"}
+	for _, call := range []*redis.Cmd{
+		w.rdb.Eval(w.ctx, lua.Source("topk_add"), keys[1:], `{"capcity":3}`, "a", 1),
+		w.rdb.Eval(w.ctx, lua.Source("topk_top"), keys, `{"capcity":3}`),
+	} {
+		w.equal(fmt.Sprint(call.Err()), "ERR unknown option capcity")
+	}
+	w.equal(w.rdb.DBSize(w.ctx).Val(), int64(0))
 }
 
 func TestReadersShareOneAnswer(t *testing.T) {

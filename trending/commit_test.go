@@ -188,6 +188,8 @@ func TestOverloadIsRefusedAndNotCounted(t *testing.T) {
 	if err := e.Add(w.ctx, tag("a", 1)); !errors.Is(err, trending.ErrUnavailable) {
 		t.Fatalf("got %v", err)
 	}
+	_, err := w.commit(e, ingest.Guard{Key: "without events"})
+	w.must(err)
 	log.backlog.Store(0)
 	w.add(e, tag("a", 10))
 	w.equal(counts(w.top(e, trending.Query{})), map[string]int64{"a": 10})

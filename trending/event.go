@@ -8,13 +8,8 @@ import (
 	"github.com/trendline/trendline/internal/ingest"
 )
 
-// The categories that the Trendline server counts tweets into.
-const (
-	// Hashtag's items are compared without a leading # and in any letter case.
-	Hashtag = "hashtag"
-	// Retweet's items are tweet ids.
-	Retweet = "retweet"
-)
+// Hashtag is the category whose items are compared without a leading # and in any letter case.
+const Hashtag = "hashtag"
 
 // Event is something that happened to an item.
 type Event struct {

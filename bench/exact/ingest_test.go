@@ -24,7 +24,7 @@ const (
 	writers = 16
 	// cycle is how many events are sent before the bodies repeat. They hold more
 	// distinct items than the archive sums at once, so a repeat gains it nothing.
-	cycle = 10_000_000
+	cycle    = 10_000_000
 	warmUp   = 12 * time.Second // two releases, by which the worker has caught up with the start
 	measured = 20 * time.Second
 )

@@ -38,7 +38,7 @@ func TestExportFromSQLiteIntoPostgres(t *testing.T) {
 		check(from.Timelines.Follow(ctx, user, users[(i+1)%len(users)]))
 		check(from.Timelines.Follow(ctx, user, users[(i+2)%len(users)]))
 		if i == 3 {
-			check(from.Timelines.Delete(ctx, tweet.ID.String(), ""))
+			check(from.Timelines.Delete(ctx, "", tweet.ID.String()))
 		}
 	}
 	check(from.Timelines.Mute(ctx, "ada", "007"))

@@ -52,7 +52,7 @@ Examples:
 	trendline import tweets 2020-10-*.json.gz --as-of 2020-10-08T03:00:00Z
 	trendline import follows edges.txt --columns follower,followee
 	trendline import events views.csv --type video --map item_id=video
-	tail -F access.log | awk '{print $1; fflush()}' | trendline import events --type ip --lines -`
+	tail -F access.log | grep --line-buffered -o '^[^ ]*' | trendline import events --type ip --lines -`
 }
 
 func (c *importCmd) Run(ctx context.Context, con *console) error {

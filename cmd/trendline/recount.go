@@ -16,18 +16,11 @@ import (
 	"github.com/trendline/trendline/internal/exact"
 	"github.com/trendline/trendline/internal/printable"
 	"github.com/trendline/trendline/internal/sqldb"
-	"github.com/trendline/trendline/internal/wire"
-	"github.com/trendline/trendline/trending"
 )
 
 type recountCmd struct {
-	Category string          `short:"c" aliases:"type" default:"hashtag" help:"What to rank: hashtag, retweet, or a type of your events."`
-	K        int             `short:"k" default:"10" help:"How many items, up to 2000."`
-	Window   config.Duration `short:"w" placeholder:"1h" help:"How far back, such as 5m or 365d."`
-	Start    timeFlag        `placeholder:"TIME" help:"Instead of a window: from this time, in RFC 3339 or Unix seconds, or this day in UTC."`
-	End      timeFlag        `placeholder:"TIME" help:"Up to this time, or the start of this day."`
-	By       string          `enum:"count,decay" default:"count" help:"Rank by count or decay."`
-	HalfLife config.Duration `placeholder:"DURATION" help:"For decay: the age at which an event weighs half."`
+	rangeFlags `embed:""`
+	By         string `enum:"count,decay" default:"count" help:"Rank by count or decay."`
 
 	JSON      bool   `xor:"format" help:"Print the list as the API gives it."`
 	ListFiles bool   `xor:"format" help:"Count nothing; print the range's archive files, for your own tools."`
@@ -56,18 +49,6 @@ Examples:
 	trendline recount -c video --window 7d --list-files`
 }
 
-// timeFlag is a time as the API takes it, or a day.
-type timeFlag time.Time
-
-func (t *timeFlag) UnmarshalText(text []byte) error {
-	v, err := time.Parse(time.DateOnly, string(text))
-	if err != nil {
-		v, err = wire.ParseTime(string(text))
-	}
-	*t = timeFlag(v)
-	return err
-}
-
 // Validate is called by the parser.
 func (c *recountCmd) Validate() error {
 	switch {
@@ -89,19 +70,19 @@ func (c *recountCmd) Run(ctx context.Context, con *console) error {
 	}
 	defer db.Close()
 	write := func(w io.Writer) error {
-		text, err := c.answer(ctx, db)
+		text, err := c.answer(ctx, db, con)
 		if err == nil {
 			_, err = io.WriteString(w, text)
 		}
 		return err
 	}
-	if c.Output != "" {
+	if c.Output != "" && c.Output != "-" {
 		return writeWhole(c.Output, 0o644, write)
 	}
 	return write(con.out)
 }
 
-func (c *recountCmd) answer(ctx context.Context, db *sqldb.DB) (string, error) {
+func (c *recountCmd) answer(ctx context.Context, db *sqldb.DB, con *console) (string, error) {
 	files, err := archive.Open(db, archive.Options{URL: c.Archive(), TempDir: cmp.Or(c.ScratchDir, c.TempDir())})
 	if err != nil {
 		return "", err
@@ -112,10 +93,12 @@ func (c *recountCmd) answer(ctx context.Context, db *sqldb.DB) (string, error) {
 		opts.Spark = &exact.Spark{Submit: c.SparkSubmit, Master: c.Master, Conf: c.SparkConf}
 	}
 	counter := exact.New(files, opts)
-	query := trending.Query{Category: c.Category, K: c.K, Window: time.Duration(c.Window), Start: time.Time(c.Start), End: time.Time(c.End),
-		By: trending.Ranking(c.By), HalfLife: time.Duration(c.HalfLife)}
+	query := c.query(c.By)
 	if c.ListFiles {
 		names, err := counter.Files(ctx, query)
+		if err == nil && len(names) == 0 {
+			fmt.Fprintln(con.err, "trendline: no file holds this range; what arrived in the last few minutes is still in the log")
+		}
 		return strings.Join(append(names, ""), "\n"), err
 	}
 	result, err := counter.Top(ctx, query)

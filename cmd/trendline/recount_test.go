@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -146,8 +147,10 @@ func TestRecountOutput(t *testing.T) {
 	if err := os.Remove(file); err != nil {
 		t.Fatal(err)
 	}
-	if said := a.recount(exitFailure, toFile...); !strings.Contains(said, filepath.Base(file)) {
-		t.Errorf("the missing file is not named in %q", said)
+	for _, flags := range [][]string{toFile, append(slices.Clone(day), "--list-files")} {
+		if said := a.recount(exitFailure, flags...); !strings.Contains(said, filepath.Base(file)) {
+			t.Errorf("the missing file is not named in %q", said)
+		}
 	}
 	text, _ := os.ReadFile(output)
 	wantCounts(t, string(text), "\x1b[2J 1200, b 2")

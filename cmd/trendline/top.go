@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -20,14 +19,9 @@ import (
 )
 
 type topCmd struct {
-	Category string `short:"c" aliases:"type" default:"hashtag" help:"What to rank: hashtag, retweet, or a type of your events."`
-	K        int    `short:"k" default:"10" help:"How many items, up to 2000."`
-	Window   string `short:"w" placeholder:"1h" help:"How far back, from 1m to 7d."`
-	Start    string `placeholder:"TIME" help:"Instead of a window: from this time, in RFC 3339 or Unix seconds."`
-	End      string `placeholder:"TIME" help:"Up to this time."`
-	By       string `enum:"count,decay,rising" default:"count" help:"Rank by count, decay or rising."`
-	HalfLife string `placeholder:"DURATION" help:"For decay: the age at which an event weighs half."`
-	Exact    bool   `help:"Recount from the log and the archive."`
+	rangeFlags `embed:""`
+	By         string `enum:"count,decay,rising" default:"count" help:"Rank by count, decay or rising."`
+	Exact      bool   `help:"Recount from the log and the archive."`
 
 	Watch    bool          `help:"Keep showing the list as it changes."`
 	Interval time.Duration `default:"1s" help:"How often to ask, when watching."`
@@ -42,7 +36,7 @@ func (*topCmd) Help() string {
 	trendline top
 	trendline top --by rising --window 15m --watch
 	trendline top --category ip -k 100 --json
-	trendline top --start 2026-03-01T00:00:00Z --end 2026-04-01T00:00:00Z --exact`
+	trendline top --start 2026-03-01 --end 2026-04-01 --exact`
 }
 
 func (c *topCmd) Run(ctx context.Context, con *console) error {
@@ -84,18 +78,11 @@ func (c *topCmd) Run(ctx context.Context, con *console) error {
 }
 
 func (c *topCmd) fetch(ctx context.Context, server *client.Client) (string, error) {
-	query := url.Values{}
-	for name, value := range map[string]string{
-		"category": c.Category, "k": strconv.Itoa(c.K), "window": c.Window, "start": c.Start, "end": c.End,
-		"by": c.By, "half_life": c.HalfLife, "exact": strconv.FormatBool(c.Exact),
-	} {
-		if value != "" {
-			query.Set(name, value)
-		}
-	}
+	query := c.params(c.By)
+	query.Set("exact", strconv.FormatBool(c.Exact))
 	var reply json.RawMessage
 	if err := server.Get(ctx, "/v1/topk", query, &reply); err != nil {
-		return "", err
+		return "", errors.New(strings.Replace(err.Error(), "needs exact=true", "needs --exact", 1))
 	}
 	if c.JSON {
 		return printable.JSON(strings.TrimSpace(string(reply))) + "\n", nil

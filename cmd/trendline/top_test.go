@@ -44,8 +44,8 @@ func TestTopFlagsReachTheServer(t *testing.T) {
 		t.Errorf("got %s, %v", out, err)
 	}
 	for want, flags := range map[string][]string{
-		"exact=true": {"--start", "2020-01-01T00:00:00Z", "--end", "2020-01-02T00:00:00Z"},
-		"half_life":  {"--by", "decay", "--half-life", "soon", "--watch"},
+		"needs --exact": {"--start", "2020-01-01T00:00:00Z", "--end", "2020-01-02"},
+		"half_life":     {"--half-life", "5m", "--watch"},
 	} {
 		if _, said := s.command(exitFailure, "", append([]string{"top"}, flags...)...); !strings.Contains(said, want) {
 			t.Errorf("%q said %s", flags, said)

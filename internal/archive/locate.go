@@ -3,6 +3,9 @@ package archive
 import (
 	"context"
 	"database/sql"
+	"os"
+
+	"github.com/trendline/trendline/internal/fault"
 )
 
 // Locate returns the paths or s3:// addresses of the files that hold a
@@ -19,6 +22,11 @@ func (a *Archive) Locate(ctx context.Context, category string, fromMinute, toMin
 	names := make([]string, len(snap.files))
 	for i, f := range snap.files {
 		names[i] = a.store.locate(f.path)
+		if _, local := a.store.(folder); local {
+			if _, err := os.Stat(names[i]); err != nil {
+				return nil, fault.Unavailable.Wrap(err, "the archive file %s is missing", f.path)
+			}
+		}
 	}
 	return names, nil
 }

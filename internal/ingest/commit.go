@@ -42,7 +42,10 @@ func (p *Pipeline) Commit(ctx context.Context, b *Batch, g Guard) (accepted int,
 		return 0, nil
 	}
 	var receipt record.Receipt
-	if err = p.Folder.WaitForRoom(ctx); err == nil {
+	if b.events > 0 { // A guard alone adds nothing to the fold's work.
+		err = p.Folder.WaitForRoom(ctx)
+	}
+	if err == nil {
 		a := p.newAppend(b, g)
 		a.Record = b.builder.Record()
 		receipt, err = p.Log.Append(ctx, a)

@@ -41,7 +41,7 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 	put("topk_cache_hits_total", float64(e.CacheHits), "Top-K reads answered from this instance's cache.")
 	put("topk_cache_misses_total", float64(e.CacheMisses), "Top-K reads that went to Redis.")
 	put("error_bound_width", float64(e.BoundWidth), "The widest max_count less approx_count in a recent list.")
-	put("bucket_rebuilds_total", float64(e.Rebuilds), "Times that Redis was found to have lost counts.")
+	put("rebuilds_total", float64(e.Rebuilds), "Times that Redis was found to have lost counts.")
 	put("rebuilding", flag(e.Rebuilding), "1 while lost counts are being restored.")
 
 	t := p.Timelines.Stats()

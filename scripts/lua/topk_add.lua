@@ -32,6 +32,11 @@ local function whole(n) return string.format('%.0f', n) end
 local function is_whole(n) return n and n % 1 == 0 end
 
 -- Redis does not undo a script that fails, so all is checked before the first write.
+for name in pairs(options) do
+  if not string.find(' capacity ttl writer from to run resume floor debt notes ', ' ' .. name .. ' ', 1, true) then
+    return redis.error_reply('ERR unknown option ' .. name)
+  end
+end
 local more_floor, more_debt = tonumber(options.floor or 0), tonumber(options.debt or 0)
 if not (is_whole(capacity) and capacity > 0 and is_whole(ttl) and ttl > 0 and ttl < 2 ^ 31) then
   return redis.error_reply('ERR capacity and ttl must be positive whole numbers')

@@ -15,6 +15,11 @@
 -- counts are bounds whatever has been trimmed.
 
 local scratch, options = KEYS[1], cjson.decode(ARGV[1])
+for name in pairs(options) do
+  if name ~= 'k' and name ~= 'weights' and name ~= 'limit' then
+    return redis.error_reply('ERR unknown option ' .. name)
+  end
+end
 local k, n = tonumber(options.k or 10), (#KEYS - 1) / 2
 if n < 1 or n > 512 or n % 1 ~= 0 or not k or k < 1 or k % 1 ~= 0 then
   return redis.error_reply('ERR expected a scratch key, 1 to 512 pairs of keys, and a positive k')

@@ -20,7 +20,7 @@ func TestPublicNames(t *testing.T) {
 	text, err := os.ReadFile("names.txt")
 	testserver.Must(t, err)
 	promised := strings.Split(strings.TrimSpace(string(text)), "\n")
-	exported := slices.Concat(publicNames(t, "timeline"), publicNames(t, "trending"))
+	exported := slices.Concat(publicNames(t, "scripts/lua"), publicNames(t, "timeline"), publicNames(t, "trending"))
 	for _, name := range promised {
 		if !slices.Contains(exported, name) {
 			t.Errorf("programs may use this, so it must stay: %s", name)
@@ -66,8 +66,12 @@ func describe(node ast.Node) (names []string, isDeclaration bool) {
 			names = append(names, name+typeList(node.Type.Params)+" "+typeList(node.Type.Results))
 		}
 	case *ast.ValueSpec:
-		for _, name := range node.Names {
-			names = append(names, name.Name)
+		for i, name := range node.Names {
+			value := ""
+			if literal, ok := node.Values[i].(*ast.BasicLit); ok {
+				value = " = " + literal.Value
+			}
+			names = append(names, name.Name+value)
 		}
 	case *ast.TypeSpec:
 		fields, isStruct := node.Type.(*ast.StructType)
@@ -76,8 +80,12 @@ func describe(node ast.Node) (names []string, isDeclaration bool) {
 		}
 		names = append(names, node.Name.Name+" struct")
 		for _, field := range fields.Fields.List {
+			tag := ""
+			if field.Tag != nil {
+				tag = " " + field.Tag.Value
+			}
 			for _, name := range field.Names {
-				names = append(names, node.Name.Name+"."+name.Name+" "+types.ExprString(field.Type))
+				names = append(names, node.Name.Name+"."+name.Name+" "+types.ExprString(field.Type)+tag)
 			}
 		}
 	default:
