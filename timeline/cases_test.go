@@ -207,6 +207,18 @@ func TestNobodyWaitsForALargeFanout(t *testing.T) {
 	})
 }
 
+func TestCelebrityWhoFollowsNobodyIsCached(t *testing.T) {
+	eachStore(t, Options{CelebrityThreshold: 1}, func(w *world) {
+		w.follow("fan", "star")
+		w.say("star", "hello")
+		w.wantHome("star", "hello")
+		before := w.Stats().CacheHits
+		if w.home("star", Query{}); w.Stats().CacheHits != before+1 {
+			w.t.Fatal("the second read did not come from the cache")
+		}
+	})
+}
+
 func TestOneKeyAtOnceMakesOneTweet(t *testing.T) {
 	eachStore(t, Options{}, func(w *world) {
 		instances := []*world{w, w.another(Options{})}

@@ -24,7 +24,7 @@ func (s *Service) rebuild(ctx context.Context, r *reader, at changelog.Head) (ca
 		newest, err := s.read.pull(ctx, r.pushed, top, 0, s.opts.Length)
 		c := cachedTimeline{span: newest, epoch: at.Epoch, built: at.Seq}
 		// Asking after a user who is unknown, or erased, must leave nothing in Redis.
-		if err == nil && (len(r.authors) > 1 || len(newest.ids) > 0) {
+		if err == nil && (len(r.authors) > 1 || len(r.pulled) > 0 || len(newest.ids) > 0) {
 			s.keep(ctx, r, c)
 		}
 		return c, err
