@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/trendline/trendline/internal/pause"
 )
 
 // retry calls try, always with the same key, until it succeeds, fails for good, or has used up Patience.
@@ -38,12 +40,10 @@ func (c *Client) retry(ctx context.Context, try func(idempotencyKey string) erro
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
+	if pause.For(ctx, d) {
 		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
+	return ctx.Err()
 }
 
 // temporary is a failure that another try may get past.

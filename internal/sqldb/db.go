@@ -36,7 +36,7 @@ func OpenExisting(ctx context.Context, url string) (*DB, error) {
 	return open(ctx, url, (*DB).checkCurrent)
 }
 
-func open(ctx context.Context, url string, prepare func(*DB, context.Context) error) (db *DB, err error) {
+func open(ctx context.Context, url string, prepare func(*DB, context.Context) error) (*DB, error) {
 	if path, ok := sqlitePath(url); ok {
 		return openSQLite(ctx, path, prepare)
 	}
