@@ -12,7 +12,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/trendline/trendline/api"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // tokenParam carries a user token to the event stream, since a browser's

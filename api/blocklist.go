@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/ingest"
 )
 
 // blocklist lists a category's blocked items, or just the one that is named.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/trendline/trendline/internal/access"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/access"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/trendline/trendline/internal/eventjson"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/eventjson"
+	"github.com/trendline/trendline/internal/counting/ingest"
 )
 
 const maxEventsBody = 32 << 20

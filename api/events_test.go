@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/counting/exact"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

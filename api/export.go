@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/timeline"
 )
 

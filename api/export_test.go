@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/trendline/trendline/internal/backend"
+	"github.com/trendline/trendline/internal/server/backend"
 	"github.com/trendline/trendline/trending"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 // maxObject has room for the largest tweet with every character escaped.

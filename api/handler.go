@@ -9,10 +9,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/trendline/trendline/internal/access"
-	"github.com/trendline/trendline/internal/backend"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/ratelimit"
+	"github.com/trendline/trendline/internal/platform/access"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/ratelimit"
+	"github.com/trendline/trendline/internal/server/backend"
 )
 
 type handlers struct {

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline"
 )
 

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/trendline/trendline/internal/eventjson"
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/eventjson"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const maxSource = 255

@@ -3,8 +3,8 @@ package api
 import (
 	"strconv"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/timeline"
 )
 

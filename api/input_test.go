@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/trendline/trendline/api"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-redis/redis_rate/v10"
 
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 func (h *handlers) limit(c *call) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const readyTimeout = 2 * time.Second

@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/trendline/trendline/internal/access"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/access"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const exposedHeaders = "ETag, RateLimit, RateLimit-Policy, RateLimit-Limit, RateLimit-Remaining, RateLimit-Reset, Retry-After, X-Request-Id"

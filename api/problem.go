@@ -5,7 +5,7 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // problem is an RFC 9457 reply, and the error for what only HTTP knows of.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
 )
 
 type eventStream struct {

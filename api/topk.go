@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/trending"
 )
 

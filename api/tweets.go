@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/timeline"
 )
 

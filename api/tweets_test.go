@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

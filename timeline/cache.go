@@ -12,7 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/trendline/trendline/internal/pause"
+	"github.com/trendline/trendline/internal/platform/pause"
 	"github.com/trendline/trendline/scripts/lua"
 )
 

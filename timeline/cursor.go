@@ -7,9 +7,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // Cursors and poll ids are a letter for their sort, then base64 of a payload and

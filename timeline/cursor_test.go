@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 func FuzzCursors(f *testing.F) {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // Delete hides a tweet and its retweets everywhere, and takes back their counts.

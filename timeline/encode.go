@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 // entry is a tweet as the mirror keeps it: ready to return and ready to send.

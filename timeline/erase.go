@@ -3,7 +3,7 @@ package timeline
 import (
 	"context"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // eraseStep bounds the rows that one transaction deletes, so that other writes

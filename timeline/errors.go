@@ -1,6 +1,6 @@
 package timeline
 
-import "github.com/trendline/trendline/internal/fault"
+import "github.com/trendline/trendline/internal/platform/fault"
 
 // Every error from a Service matches one of these with errors.Is.
 var (

@@ -13,7 +13,7 @@ import (
 
 	"github.com/alicebob/miniredis/v2"
 
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

@@ -3,8 +3,8 @@ package timeline
 import (
 	"context"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // Get returns the tweet that ref names: an id, or "ext:" and an external id.

@@ -3,8 +3,8 @@ package timeline
 import (
 	"slices"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 var errBlocked = fault.Forbidden.New("one of the two users has blocked the other")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // Home returns a page of a user's own tweets and those of everyone followed. It

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/snowflake"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/trendline/trendline/internal/changelog"
 	"github.com/trendline/trendline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // insertPosts stores new tweets with their search terms, counts and changes.

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/shelf"
+	"github.com/trendline/trendline/internal/platform/lru"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // The most that one instance caches, in bytes.
@@ -27,9 +27,9 @@ type mirror struct {
 	mu      sync.Mutex
 	head    changelog.Head
 	tail    *changelog.Tail
-	tweets  *shelf.Shelf[int64, *entry]
-	readers *shelf.Shelf[string, *reader]
-	authors *shelf.Shelf[string, span] // the newest tweets of those who are pulled
+	tweets  *lru.Cache[int64, *entry]
+	readers *lru.Cache[string, *reader]
+	authors *lru.Cache[string, span] // the newest tweets of those who are pulled
 	// rewritten is the last change of that kind. Such changes are rare, so most
 	// readers need not be checked for one.
 	rewritten int64
@@ -50,9 +50,9 @@ func (m *mirror) forget() {
 
 func (m *mirror) restart(seq int64) {
 	m.tail, m.rewritten = changelog.NewTail(seq, m.tailLength), 0
-	m.tweets = shelf.New[int64](tweetBytes, (*entry).weight)
-	m.readers = shelf.New[string](readerBytes, (*reader).weight)
-	m.authors = shelf.New[string](authorBytes, span.weight)
+	m.tweets = lru.New[int64](tweetBytes, (*entry).weight)
+	m.readers = lru.New[string](readerBytes, (*reader).weight)
+	m.authors = lru.New[string](authorBytes, span.weight)
 }
 
 func (m *mirror) position() changelog.Head {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // Options are the settings of a Service. A zero value means the default.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 const (

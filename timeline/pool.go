@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/snowflake"
 )
 

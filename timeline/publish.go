@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // Draft is a tweet to publish. It needs UserID, and Text or Media.

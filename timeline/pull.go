@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // newestOfEach selects (author, id) for each author's newest $3 tweets with ids

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // reader says whose tweets make up a user's home timeline. Its lists are sorted.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 const (

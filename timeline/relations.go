@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // Relation names a list of users.

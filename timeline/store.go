@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trendline/trendline/internal/sqldb"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/sqldb"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 // store runs statements on a pool or in a transaction, in either dialect.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/trendline/trendline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // streamStep is the most tweets that a stream holds for its client.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/trendline/trendline/internal/pause"
+	"github.com/trendline/trendline/internal/platform/pause"
 )
 
 const (

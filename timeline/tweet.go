@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // ID names a tweet. Ids sort by time, and are strings in JSON.

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/trendline/trendline/internal/changelog"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
 // lockWrites makes PostgreSQL run timeline writes one transaction at a time, as

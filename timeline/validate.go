@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/internal/snowflake"
-	"github.com/trendline/trendline/internal/wire"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
 const (

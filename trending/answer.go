@@ -7,8 +7,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 // answer builds the answer to a resolved query, unless the last one still holds.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/record"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/counting/record"
 )
 
 // blocklistAge is how long a copy of the blocklist is used without asking the log.

@@ -4,11 +4,11 @@ import (
 	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	golru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/shelf"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/platform/lru"
 )
 
 const (
@@ -19,16 +19,16 @@ const (
 
 // caches is what makes reading cheap. Each is bounded, and drops the least recently used.
 type caches struct {
-	views     *lru.Cache[Query, *view]
-	surveys   *lru.Cache[string, *survey]
+	views     *golru.Cache[Query, *view]
+	surveys   *golru.Cache[string, *survey]
 	surveying singleflight.Group
 	copies    *copies
 }
 
 func newCaches(copies *copies) *caches {
 	c := &caches{copies: copies}
-	c.views, _ = lru.New[Query, *view](viewsKept)
-	c.surveys, _ = lru.New[string, *survey](surveysKept)
+	c.views, _ = golru.New[Query, *view](viewsKept)
+	c.surveys, _ = golru.New[string, *survey](surveysKept)
 	return c
 }
 
@@ -59,7 +59,7 @@ type copies struct {
 	loading singleflight.Group
 
 	mu    sync.Mutex
-	shelf *shelf.Shelf[bucket.ID, *bucketCopy]
+	cache *lru.Cache[bucket.ID, *bucketCopy]
 }
 
 type bucketCopy struct {
@@ -70,13 +70,13 @@ type bucketCopy struct {
 }
 
 func newCopies() *copies {
-	return &copies{shelf: shelf.New[bucket.ID](copiesBytes, func(b *bucketCopy) int { return b.bytes })}
+	return &copies{cache: lru.New[bucket.ID](copiesBytes, func(b *bucketCopy) int { return b.bytes })}
 }
 
 func (c *copies) get(id bucket.ID) *bucketCopy {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	b, _ := c.shelf.Get(id)
+	b, _ := c.cache.Get(id)
 	return b
 }
 
@@ -84,5 +84,5 @@ func (c *copies) put(id bucket.ID, b *bucketCopy) {
 	b.bytes = b.Bytes()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.shelf.Put(id, b)
+	c.cache.Put(id, b)
 }

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/eventlog"
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/eventlog"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/trending"
 )
 

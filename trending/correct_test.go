@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/trending"
 )
 

@@ -1,9 +1,9 @@
 package trending
 
 import (
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/hll"
-	"github.com/trendline/trendline/internal/sketch"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/counting/hll"
+	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
 // crowd is what some buckets' notes say of the people behind an item.

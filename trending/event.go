@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // Hashtag is the category whose items are compared without a leading # and in any letter case.

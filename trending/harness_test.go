@@ -12,9 +12,9 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 
-	"github.com/trendline/trendline/internal/eventlog"
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/eventlog"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
 )

@@ -5,9 +5,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 // History is one item's counts over time.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // Ranking says what an item's score is.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/trendline/trendline/internal/archive"
-	"github.com/trendline/trendline/internal/eventlog"
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/record"
+	"github.com/trendline/trendline/internal/counting/archive"
+	"github.com/trendline/trendline/internal/counting/eventlog"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/counting/record"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
 )

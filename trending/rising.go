@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/trendline/trendline/internal/bucket"
+	"github.com/trendline/trendline/internal/counting/bucket"
 )
 
 const (

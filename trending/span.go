@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/fault"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // span is the minutes [start, end).

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/trendline/trendline/internal/bucket"
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const (

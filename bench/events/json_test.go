@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/bench/internal/report"
-	"github.com/trendline/trendline/internal/eventjson"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/eventjson"
+	"github.com/trendline/trendline/internal/counting/ingest"
 )
 
 const perBody = 5000

@@ -13,11 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trendline/trendline/bench/internal/report"
-	"github.com/trendline/trendline/internal/eventjson"
-	"github.com/trendline/trendline/internal/eventlog"
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/kafka"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/eventjson"
+	"github.com/trendline/trendline/internal/counting/eventlog"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/counting/kafka"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

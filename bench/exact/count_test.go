@@ -18,10 +18,10 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/trendline/trendline/bench/internal/report"
-	"github.com/trendline/trendline/internal/archive"
-	"github.com/trendline/trendline/internal/exact"
-	"github.com/trendline/trendline/internal/record"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/archive"
+	"github.com/trendline/trendline/internal/counting/exact"
+	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
 )

@@ -13,10 +13,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trendline/trendline/bench/internal/report"
-	"github.com/trendline/trendline/internal/archive"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/counting/archive"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/server/servertest"
-	"github.com/trendline/trendline/internal/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trendline/trendline/bench/internal/report"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/child"
+	"github.com/trendline/trendline/internal/platform/child"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
 )

@@ -15,7 +15,7 @@ import (
 	"github.com/apache/datasketches-go/frequencies"
 
 	"github.com/trendline/trendline/bench/internal/report"
-	"github.com/trendline/trendline/internal/sketch"
+	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
 const (

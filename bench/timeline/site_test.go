@@ -13,7 +13,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trendline/trendline/bench/internal/redisinfo"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/ingest"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"

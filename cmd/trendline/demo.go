@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/trendline/trendline/internal/client"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/demo"
+	"github.com/trendline/trendline/internal/cli/client"
+	"github.com/trendline/trendline/internal/cli/demo"
+	"github.com/trendline/trendline/internal/platform/config"
 )
 
 type demoCmd struct {

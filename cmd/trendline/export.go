@@ -8,8 +8,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/trendline/trendline/internal/client"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/cli/client"
+	"github.com/trendline/trendline/internal/platform/config"
 )
 
 type exportCmd struct {

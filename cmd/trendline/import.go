@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trendline/trendline/internal/client"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/fault"
-	"github.com/trendline/trendline/internal/importer"
-	"github.com/trendline/trendline/internal/importer/dates"
-	"github.com/trendline/trendline/internal/printable"
+	"github.com/trendline/trendline/internal/cli/client"
+	"github.com/trendline/trendline/internal/cli/importer"
+	"github.com/trendline/trendline/internal/cli/importer/dates"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/printable"
 )
 
 // importPatience lets an import outlast a restart of the server or its database.

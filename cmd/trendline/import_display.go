@@ -8,8 +8,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/trendline/trendline/internal/importer"
-	"github.com/trendline/trendline/internal/printable"
+	"github.com/trendline/trendline/internal/cli/importer"
+	"github.com/trendline/trendline/internal/platform/printable"
 )
 
 // importDisplay shows an import's notes and bad rows, and on a terminal its progress.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/wire"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/trending"
 )
 

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trendline/trendline/internal/archive"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/exact"
-	"github.com/trendline/trendline/internal/printable"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/archive"
+	"github.com/trendline/trendline/internal/counting/exact"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/printable"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
 type recountCmd struct {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"

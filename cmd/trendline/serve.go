@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/redisconn"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/internal/server"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/trendline/trendline/internal/access"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/access"
+	"github.com/trendline/trendline/internal/platform/config"
 )
 
 type tokenCmd struct {

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/trendline/trendline/internal/client"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/printable"
+	"github.com/trendline/trendline/internal/cli/client"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/printable"
 	"github.com/trendline/trendline/trending"
 )
 

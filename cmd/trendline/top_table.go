@@ -7,7 +7,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/trendline/trendline/internal/printable"
+	"github.com/trendline/trendline/internal/platform/printable"
 	"github.com/trendline/trendline/trending"
 )
 

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/counting/exact"
 )
 
 // release is set by the Makefile, through the linker.

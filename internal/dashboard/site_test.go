@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/client"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/cli/client"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server/servertest"
 )
 

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/trendline/trendline/internal/fault"
 	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/trendline/trendline/api"
-	"github.com/trendline/trendline/internal/backend"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/server/backend"
 )
 
 const (

@@ -9,12 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trendline/trendline/internal/archive"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/exact"
-	"github.com/trendline/trendline/internal/ingest"
-	"github.com/trendline/trendline/internal/kafka"
-	"github.com/trendline/trendline/internal/redisconn"
+	"github.com/trendline/trendline/internal/counting/archive"
+	"github.com/trendline/trendline/internal/counting/exact"
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/counting/kafka"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trendline/trendline/internal/child"
+	"github.com/trendline/trendline/internal/platform/child"
 )
 
 // Postgres is a running PostgreSQL server.

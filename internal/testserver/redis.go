@@ -15,7 +15,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/trendline/trendline/internal/child"
+	"github.com/trendline/trendline/internal/platform/child"
 )
 
 // Redis is a server that one test owns. It saves only when told to SAVE.

@@ -13,7 +13,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"github.com/trendline/trendline/internal/child"
+	"github.com/trendline/trendline/internal/platform/child"
 )
 
 // The keys and the bucket of a test's S3 server.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/counting/exact"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/test/internal/rig"
 )

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/exact"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/exact"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/test/internal/rig"
 )

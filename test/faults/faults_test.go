@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/redisconn"
+	"github.com/trendline/trendline/internal/platform/redisconn"
 )
 
 // atOnce is above go test's own parallelism, since a scenario mostly waits for a lease to run out.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/trendline/trendline/internal/access"
+	"github.com/trendline/trendline/internal/platform/access"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/test/internal/rig"
 )

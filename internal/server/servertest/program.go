@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/trendline/trendline/internal/child"
+	"github.com/trendline/trendline/internal/platform/child"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/trendline/trendline/internal/child"
-	"github.com/trendline/trendline/internal/config"
+	"github.com/trendline/trendline/internal/platform/child"
+	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"

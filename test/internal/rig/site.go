@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/archive"
-	"github.com/trendline/trendline/internal/config"
-	"github.com/trendline/trendline/internal/sqldb"
+	"github.com/trendline/trendline/internal/counting/archive"
+	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
-	"github.com/trendline/trendline/internal/exact"
+	"github.com/trendline/trendline/internal/counting/exact"
 	"github.com/trendline/trendline/internal/testserver"
 )
 

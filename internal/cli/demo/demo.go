@@ -1,0 +1,44 @@
+package demo
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/trendline/trendline/internal/cli/client"
+)
+
+// A Demo feeds one server. The same seed and clock give the same traffic.
+type Demo struct {
+	client  *client.Client
+	now     func() time.Time
+	crowd   crowd
+	society society
+
+	sentUntil time.Time // where the next events begin
+	toRetweet string    // the id of a tweet from a while ago
+}
+
+// New returns a demo whose first burst is well under way.
+func New(c *client.Client, seed uint64, now func() time.Time) *Demo {
+	firstBurst := now().Add(-burstLead)
+	return &Demo{
+		client:  c,
+		now:     now,
+		crowd:   crowd{random: rand.New(rand.NewPCG(seed, 1)), firstBurst: firstBurst},
+		society: society{random: rand.New(rand.NewPCG(seed, 2)), firstBurst: firstBurst},
+	}
+}
+
+// Burst returns the hashtag that is bursting now.
+func (d *Demo) Burst() string {
+	return hashtags.bursting(d.now().Sub(d.crowd.firstBurst))[0]
+}
+
+func (d *Demo) send(ctx context.Context, events []event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	return d.client.Send(ctx, http.MethodPost, "/v1/events", events, nil)
+}

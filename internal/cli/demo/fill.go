@@ -1,0 +1,78 @@
+package demo
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/trendline/trendline/internal/cli/client"
+)
+
+// MaxHistory is the longest window that the dashboard shows.
+const MaxHistory = 7 * 24 * time.Hour
+
+const (
+	// byMinute is how far back the server keeps minutes; before that, one stamp
+	// an hour gives the same lists for a sixtieth of the buckets.
+	byMinute       = 2 * time.Hour
+	longTailEvery  = 5 * time.Minute
+	eventsPerBatch = 20_000
+)
+
+// Totals says how much was sent.
+type Totals struct{ Users, Follows, Tweets, Events int }
+
+// Fill sends the past: follows, an hour of tweets, and history's worth of
+// events, newest first so that the dashboard's first view fills first.
+func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) {
+	now := d.now()
+	d.sentUntil = now
+	follows, tweets := d.society.follows(), d.society.past(now)
+	totals := Totals{Users: len(users), Follows: len(follows), Tweets: len(tweets)}
+	if err := load(ctx, d.client, "follows", follows); err != nil {
+		return totals, err
+	}
+	if err := load(ctx, d.client, "tweets", tweets); err != nil {
+		return totals, err
+	}
+
+	var events []event
+	oldest, hoursEnd := now.Add(-history), now.Add(-byMinute).Truncate(time.Hour)
+	for end := now; end.After(oldest); {
+		span := time.Minute
+		if !end.After(hoursEnd) {
+			span = time.Hour
+		}
+		start := end.Add(-1).Truncate(span)
+		if now.Sub(start) < time.Hour && start.Equal(start.Truncate(longTailEvery)) {
+			events = append(events, d.crowd.longTail(start)...)
+		}
+		events = append(events, d.crowd.during(start, end.Sub(start))...)
+		if end = start; len(events) >= eventsPerBatch || !end.After(oldest) {
+			if err := d.send(ctx, events); err != nil {
+				return totals, err
+			}
+			totals.Events += len(events)
+			events = events[:0]
+		}
+	}
+	return totals, nil
+}
+
+// load imports rows, and fails if the server refuses any.
+func load[Row any](ctx context.Context, c *client.Client, kind string, rows []Row) error {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	for _, row := range rows {
+		if err := encoder.Encode(row); err != nil {
+			return err
+		}
+	}
+	result, err := c.Import(ctx, kind, lines.Bytes(), client.ImportOptions{})
+	if err == nil && len(result.Errors) > 0 {
+		return fmt.Errorf("the server refused %d made-up %s: %s", len(result.Errors), kind, result.Errors[0].Detail)
+	}
+	return err
+}

@@ -1,0 +1,68 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/trendline/trendline/internal/cli/client"
+)
+
+const (
+	tweetEvery   = 3 // steps
+	retweetEvery = 7 // tweets
+)
+
+// Flow sends at each tick the traffic since the last, until ctx ends or ticks is closed.
+func (d *Demo) Flow(ctx context.Context, ticks <-chan time.Time) error {
+	for step := 0; ; step++ {
+		select {
+		case <-ctx.Done():
+			return nil
+		case _, open := <-ticks:
+			if !open {
+				return nil
+			}
+		}
+		if err := d.step(ctx, step); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+}
+
+func (d *Demo) step(ctx context.Context, step int) error {
+	now := d.now()
+	// A slow request leaves no dip in the charts, and a night's sleep no spike.
+	if span := min(now.Sub(d.sentUntil), time.Minute); span > 0 {
+		if err := d.send(ctx, d.crowd.during(now.Add(-span), span)); err != nil {
+			return err
+		}
+	}
+	d.sentUntil = now
+	if step%tweetEvery != 0 {
+		return nil
+	}
+	var posted struct{ ID string }
+	if err := d.client.Send(ctx, http.MethodPost, "/v1/tweets", d.society.tweet(now), &posted); err != nil {
+		return err
+	}
+	if step/tweetEvery%retweetEvery != 0 {
+		return nil
+	}
+	earlier := d.toRetweet
+	if d.toRetweet = posted.ID; earlier == "" {
+		return nil
+	}
+	return d.retweet(ctx, earlier)
+}
+
+func (d *Demo) retweet(ctx context.Context, id string) error {
+	err := d.client.Send(ctx, http.MethodPost, "/v1/tweets/"+id+"/retweets", tweet{UserID: d.society.author()}, nil)
+	// Whoever is trying things out may have deleted the tweet, or blocked its fan.
+	var problem *client.Problem
+	if errors.As(err, &problem) && (problem.Status == http.StatusNotFound || problem.Status == http.StatusForbidden) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/trendline/trendline/internal/cli/importer/rowfile"
+)
+
+// pass is one reading of an input whose rows are sent. The retweets of a file have a pass of their own.
+type pass struct {
+	*job
+	in       *input
+	retweets bool
+	c        *converter
+	piles    *piles // nil when rows go in the file's order
+	rows     int64
+}
+
+func (j *job) send(ctx context.Context, in *input, retweets bool) (err error) {
+	p := &pass{job: j, in: in, retweets: retweets, c: j.newConverter(in)}
+	p.c.repeats = new(repeats)
+	defer p.c.repeats.close()
+	if batches := in.rows / int64(batchRows[j.Kind]); batches > 1 && j.schema.name(roleTarget) != "" {
+		if p.piles, err = newPiles(batches); err != nil {
+			return err
+		}
+		defer p.piles.close()
+	}
+	j.sender.begin(in)
+	if err = j.eachRow(ctx, in, p.visit); err == nil && p.piles != nil {
+		err = p.piles.drain(ctx, j.sender.add)
+	}
+	if repeated := p.c.dates.Repeated; repeated > 0 && !retweets {
+		j.note(in, fmt.Sprintf("%d times are in an hour that %s has twice; taking the first", repeated, j.Zone))
+	}
+	// What a pipe gave before an interruption cannot be read again.
+	if err == nil || (in.pipe && ctx.Err() != nil) {
+		err = errors.Join(err, j.sender.flush())
+	}
+	return err
+}
+
+func (p *pass) visit(row *rowfile.Row) error {
+	c := p.c
+	line, err := c.convert(row)
+	if stops(err) {
+		return fmt.Errorf("%s: %w", row.Place, err)
+	}
+	// A pipe's first row stands in for a survey.
+	if p.rows++; p.in.pipe && p.rows == 1 && row.Err == nil {
+		if err := p.schema.Fits(row.Columns); err != nil {
+			return fmt.Errorf("%s: %w", row.Place, err)
+		}
+	}
+	if c.first != p.noted && c.first != "" && !p.Lines && !p.retweets {
+		p.noted = c.first
+		p.note(p.in, c.first)
+	}
+	switch {
+	case !p.in.pipe && c.retweet != p.retweets:
+		return nil
+	case err == nil && p.piles != nil:
+		return p.piles.add(c.user, row.Place, line)
+	case err == nil && p.rows == p.in.rows && c.at[roleCount] >= 0 && isTotal(row):
+		err = errors.New("this looks like a row of totals; remove it, or move it up if it is an item")
+	}
+	return p.sender.add(row.Place, line, err)
+}

@@ -1,0 +1,88 @@
+package archive
+
+import (
+	"cmp"
+	"crypto/rand"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/trendline/trendline/internal/counting/bucket"
+)
+
+const (
+	// root is the folder of this schema version.
+	root = "v1"
+	// mixed stands for the hour of a file that holds many.
+	mixed = "mixed"
+	// maxHourFiles bounds the files that one table becomes, besides one mixed
+	// file for each category.
+	maxHourFiles = 256
+)
+
+// partition is a folder of the archive.
+type partition struct{ category, hour string }
+
+// newPath returns a path that no file has had. The prefixes keep a category
+// such as ".." from meaning anything to a file system.
+func (p partition) newPath() string {
+	return root + "/category=" + url.PathEscape(p.category) + "/hour=" + p.hour + "/" + strings.ToLower(rand.Text()) + ".parquet"
+}
+
+// plan is the groups of a table that make one file, oldest first.
+type plan struct {
+	partition
+	groups []uint32
+	weight int64
+}
+
+// asOne plans a single file for a table of one category.
+func (t *table) asOne(p partition) plan {
+	groups := t.groupsInOrder()
+	return plan{partition: p, groups: groups, weight: t.weight()}
+}
+
+func (t *table) groupsInOrder() []uint32 {
+	t.drain()
+	return slices.SortedFunc(maps.Values(t.byKey), func(i, j uint32) int {
+		a, b := &t.groups[i], &t.groups[j]
+		return cmp.Or(strings.Compare(a.category, b.category), cmp.Compare(a.minute, b.minute))
+	})
+}
+
+// byHour plans a file for each of the heaviest hours, and mixed files for the rest.
+func (t *table) byHour() []plan {
+	type run struct{ from, to, weight int64 } // one hour, as a stretch of order
+	order := t.groupsInOrder()
+	var runs []run
+	var previous groupKey
+	for i, g := range order {
+		key := groupKey{t.groups[g].category, startOfHour(t.groups[g].minute)}
+		if i == 0 || key != previous {
+			runs, previous = append(runs, run{from: int64(i)}), key
+		}
+		last := &runs[len(runs)-1]
+		last.to, last.weight = int64(i+1), last.weight+t.groups[g].weight
+	}
+	if len(runs) > maxHourFiles {
+		slices.SortFunc(runs, func(a, b run) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.from, a.from)) })
+		slices.SortFunc(runs[maxHourFiles:], func(a, b run) int { return cmp.Compare(a.from, b.from) })
+	}
+	var plans []plan
+	for i, s := range runs {
+		first := t.groups[order[s.from]]
+		p := partition{first.category, mixed}
+		if i < maxHourFiles {
+			p.hour = bucket.Time(first.minute).Format("2006-01-02T15")
+		}
+		if i == 0 || plans[len(plans)-1].partition != p {
+			plans = append(plans, plan{partition: p})
+		}
+		last := &plans[len(plans)-1]
+		last.groups, last.weight = append(last.groups, order[s.from:s.to]...), last.weight+s.weight
+	}
+	return plans
+}
+
+func startOfHour(minute int64) int64 { return bucket.Floor(minute, bucket.Hour) }

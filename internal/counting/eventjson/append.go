@@ -1,0 +1,26 @@
+package eventjson
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/platform/wire"
+)
+
+// Append appends ev as one JSON object that Each reads back, leaving out the
+// optional fields that are zero. Its strings must be valid UTF-8.
+func Append(dst []byte, ev ingest.Event) []byte {
+	dst = wire.AppendString(append(dst, `{"item_id":`...), ev.Item)
+	dst = wire.AppendString(append(dst, `,"type":`...), ev.Category)
+	if !ev.Time.IsZero() {
+		dst = append(ev.Time.UTC().AppendFormat(append(dst, `,"timestamp":"`...), time.RFC3339Nano), '"')
+	}
+	if ev.Count != 0 {
+		dst = strconv.AppendInt(append(dst, `,"count":`...), ev.Count, 10)
+	}
+	if ev.UserID != "" {
+		dst = wire.AppendString(append(dst, `,"user_id":`...), ev.UserID)
+	}
+	return append(dst, '}')
+}

@@ -1,0 +1,114 @@
+package eventlog
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/sqldb"
+)
+
+// Append adds a record if its guards allow, and returns once that is durable.
+// After fault.Unavailable it may or may not have been added; a guard tells.
+func (l *Log) Append(ctx context.Context, a record.Append) (record.Receipt, error) {
+	r := &request{Append: a, done: make(chan struct{})}
+	if !l.queue.add(r) {
+		return record.Receipt{}, fault.Unavailable.New("events are arriving faster than the database can store them")
+	}
+	for {
+		select {
+		case <-r.done:
+			return r.receipt, r.err
+		case <-ctx.Done():
+			l.queue.withdraw(r)
+			return record.Receipt{}, unavailable(ctx.Err())
+		case l.queue.turn <- struct{}{}:
+			select {
+			case <-r.done:
+			default: // The others' records do not depend on this caller staying.
+				l.commit(context.WithoutCancel(ctx), l.queue.take())
+			}
+			<-l.queue.turn
+		}
+	}
+}
+
+// commit writes the records whose guards pass as one record, and answers the whole group.
+func (l *Log) commit(ctx context.Context, group []*request) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	// Every instance takes the guards' locks in one order.
+	slices.SortStableFunc(group, func(a, b *request) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Cursor, b.Cursor)) })
+	part, pos := int(l.homes[0].Load()), int64(0)
+	var joined record.Record
+	err := l.atomically(ctx, group, func(tx sqldb.Querier) (err error) {
+		var passed []record.Record
+		for _, r := range group {
+			if err := l.guard(ctx, tx, r); err != nil {
+				return err
+			}
+			if r.err != nil && r.alone() {
+				return r.err
+			}
+			if r.err == nil && !r.receipt.Replayed && len(r.Data) > 0 {
+				passed = append(passed, r.Record)
+			}
+		}
+		if len(passed) > 0 {
+			joined = record.Join(passed)
+			pos, err = l.insert(ctx, tx, part, joined)
+		}
+		return err
+	})
+	if err == nil && len(joined.Data) > 0 {
+		l.recent.add(part, pos, joined.Data)
+	}
+	for _, r := range group {
+		if err != nil { // Even a refusal may have rested on another's write that is now undone.
+			r.receipt, r.err = record.Receipt{}, unavailable(err)
+		}
+		close(r.done)
+	}
+}
+
+// atomically runs a group's writes in a transaction, unless they are one statement anyway.
+func (l *Log) atomically(ctx context.Context, group []*request, write func(sqldb.Querier) error) error {
+	if l.db.Postgres && !slices.ContainsFunc(group, (*request).guarded) {
+		return write(l.db.Write)
+	}
+	return l.db.Tx(ctx, func(tx *sql.Tx) error { return write(tx) })
+}
+
+// AppendTx adds a record inside the caller's transaction, on the same database.
+// It locks one partition until that ends, so it is best made the last statement.
+func (l *Log) AppendTx(ctx context.Context, tx *sql.Tx, r record.Record) error {
+	_, err := l.insert(ctx, tx, int(l.homes[1].Load()), r)
+	return err
+}
+
+func (l *Log) insert(ctx context.Context, tx sqldb.Querier, part int, r record.Record) (pos int64, err error) {
+	const (
+		advance = `UPDATE tl_log_partitions SET next_pos = next_pos + 1 WHERE part = $1 RETURNING next_pos - 1 AS pos`
+		insert  = `INSERT INTO tl_log (part, written_at, min_minute, max_minute, data, pos) `
+	)
+	reached := l.ends.of(part)
+	defer func() {
+		if err == nil && pos < reached {
+			l.ends.mu.Lock()
+			defer l.ends.mu.Unlock()
+			l.rewind(part, pos)
+		}
+	}()
+	args := []any{part, l.Now().UnixMilli(), r.MinMinute, r.MaxMinute, record.Seal(r.Data)}
+	if l.db.Postgres {
+		err = tx.QueryRowContext(ctx, `WITH p AS (`+advance+`) `+insert+`SELECT $1, $2, $3, $4, $5, pos FROM p RETURNING pos`, args...).Scan(&pos)
+		return pos, err
+	}
+	if err = tx.QueryRowContext(ctx, advance, part).Scan(&pos); err == nil {
+		_, err = tx.ExecContext(ctx, insert+`VALUES ($1, $2, $3, $4, $5, $6)`, append(args, pos)...)
+	}
+	return pos, err
+}

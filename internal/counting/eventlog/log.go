@@ -1,0 +1,87 @@
+package eventlog
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/sqldb"
+)
+
+// callTimeout ends the wait for a database that has stopped answering.
+const callTimeout = 10 * time.Second
+
+// Scanner gives the counts of the minutes [from, to) in one consistent view of
+// the archive and the log, and the positions that this view ends at.
+type Scanner interface {
+	Scan(ctx context.Context, category string, from, to int64, fn func(*record.Count) error) (record.Positions, error)
+}
+
+// Options are all optional.
+type Options struct {
+	Now    func() time.Time
+	Logger *slog.Logger
+	// Archive lets a bucket be counted again when its snapshot is unreadable.
+	Archive Scanner
+}
+
+// Log is one instance's handle on the log. Each engine needs its own.
+type Log struct {
+	db *sqldb.DB
+	Options
+	owner string
+	seed  uint64
+	clock string // SQL for the database's time, in Unix milliseconds
+
+	// The partitions that group commits and AppendTx write to.
+	homes [2]atomic.Int64
+
+	leasing        sync.Mutex
+	leased         map[int]int64 // partition → its end when the lease began
+	renewed, swept time.Time
+
+	queue  queue
+	recent recent
+	ends   ends
+}
+
+// Open leases partitions for a new instance.
+func Open(ctx context.Context, db *sqldb.DB, opts Options) (*Log, error) {
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	if opts.Logger == nil {
+		opts.Logger = slog.Default()
+	}
+	l := &Log{db: db, Options: opts, owner: rand.Text(), queue: queue{turn: make(chan struct{}, 1)},
+		ends:  ends{reached: record.Positions{}, fellTo: record.Positions{}},
+		clock: db.Pick(`(extract(epoch FROM clock_timestamp()) * 1000)::bigint`, `CAST(unixepoch('subsec') * 1000 AS INTEGER)`)}
+	var random [8]byte
+	_, _ = rand.Read(random[:])
+	seed := int64(binary.LittleEndian.Uint64(random[:]))
+	err := db.Write.QueryRowContext(ctx, `INSERT INTO tl_log_state (id, user_seed) VALUES (1, $1)
+		ON CONFLICT (id) DO UPDATE SET id = 1 RETURNING user_seed`, seed).Scan(&seed)
+	if err == nil {
+		l.seed = uint64(seed)
+		l.homes[0].Store(-1)
+		l.homes[1].Store(-1)
+		err = l.renew(ctx)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open the event log: %w", err)
+	}
+	return l, nil
+}
+
+// UserSeed keys the hashes of user ids. It is the same for every instance.
+func (l *Log) UserSeed() uint64 { return l.seed }
+
+// unavailable gives a failure of the database its kind.
+func unavailable(err error) error { return fault.Unavailable.Cover(err, "the database is unavailable") }

@@ -1,0 +1,80 @@
+package eventlog
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/platform/sqldb"
+)
+
+// Categories lists the categories that Append and Admit have registered.
+func (l *Log) Categories(ctx context.Context) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	names, err := categories(ctx, l.db.Read)
+	return names, unavailable(err)
+}
+
+func categories(ctx context.Context, q sqldb.Querier) ([]string, error) {
+	return sqldb.Column[string](ctx, q, `SELECT name FROM tl_categories`)
+}
+
+func register(ctx context.Context, tx sqldb.Querier, names []string, limit int) error {
+	if len(names) == 0 {
+		return nil
+	}
+	if _, err := tx.ExecContext(ctx, `UPDATE tl_log_state SET id = id`); err != nil {
+		return err
+	}
+	known, err := categories(ctx, tx)
+	for _, name := range names {
+		if err == nil && !slices.Contains(known, name) {
+			if err = record.CheckRoom(known, name, limit); err == nil {
+				_, err = tx.ExecContext(ctx, `INSERT INTO tl_categories (name) VALUES ($1)`, name)
+			}
+			known = append(known, name)
+		}
+	}
+	return err
+}
+
+// SetBlocked adds an item to the blocklist, or removes it.
+func (l *Log) SetBlocked(ctx context.Context, category, item string, blocked bool) error {
+	return unavailable(l.db.Tx(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `UPDATE tl_log_state SET blocklist_version = blocklist_version + 1`); err != nil {
+			return err
+		}
+		change := `DELETE FROM tl_blocklist WHERE category = $1 AND item = $2`
+		if blocked {
+			change = `INSERT INTO tl_blocklist (category, item) VALUES ($1, $2) ON CONFLICT DO NOTHING`
+		}
+		if _, err := tx.ExecContext(ctx, change, category, []byte(item)); err != nil {
+			return err
+		}
+		var n int
+		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM tl_blocklist`).Scan(&n); err != nil || n <= record.MaxBlocked {
+			return err
+		}
+		return record.ErrBlocklistFull
+	}))
+}
+
+// Blocklist returns the blocklist: known itself, unless that is nil or out of date.
+func (l *Log) Blocklist(ctx context.Context, known *record.Blocklist) (*record.Blocklist, error) {
+	list := &record.Blocklist{}
+	if err := l.db.Read.QueryRowContext(ctx, `SELECT blocklist_version FROM tl_log_state`).Scan(&list.Version); err != nil {
+		return nil, unavailable(err)
+	}
+	if known != nil && known.Version == list.Version {
+		return known, nil
+	}
+	return list, unavailable(sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
+		var category string
+		var item []byte
+		err := rows.Scan(&category, &item)
+		list.Add(category, string(item))
+		return err
+	}, `SELECT category, item FROM tl_blocklist`))
+}

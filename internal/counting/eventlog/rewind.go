@@ -1,0 +1,66 @@
+package eventlog
+
+import (
+	"sync"
+
+	"github.com/trendline/trendline/internal/counting/record"
+)
+
+// ends notices a database that has gone back in time under a running instance,
+// as after a restore, or a failover to a replica that lagged. Positions are then
+// used a second time, and all that was derived from the first use is void.
+type ends struct {
+	mu      sync.Mutex
+	reached record.Positions // the furthest seen since the last rewind
+	fellTo  record.Positions // of the partitions that were rewound
+	rewinds int
+}
+
+func (e *ends) of(partition int) int64 {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.reached[partition]
+}
+
+func (e *ends) rewound() int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.rewinds
+}
+
+// rewind records that a partition was found to end at pos, short of where it had reached.
+// The caller holds ends.mu.
+func (l *Log) rewind(partition int, pos int64) {
+	l.Logger.Warn("the event log has lost its latest records; was the database restored?", "partition", partition, "end", pos)
+	l.recent.clear()
+	e := &l.ends
+	if before, fell := e.fellTo[partition]; !fell || pos < before {
+		e.fellTo[partition] = pos
+	}
+	e.reached[partition] = pos
+	e.rewinds++
+}
+
+// checkEnds compares a listing with the last, and stamps it with the rewinds so
+// far. It reports false if there have been more than when the listing began.
+func (l *Log) checkEnds(partitions []record.Partition, rewinds int) bool {
+	e := &l.ends
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.rewinds != rewinds {
+		return false
+	}
+	for _, p := range partitions {
+		if p.Next < e.reached[p.Number] {
+			l.rewind(p.Number, p.Next)
+		}
+	}
+	for i := range partitions {
+		p := &partitions[i]
+		if pos, fell := e.fellTo[p.Number]; fell {
+			p.Inherited = min(p.Inherited, pos)
+		}
+		e.reached[p.Number], p.Rewinds = p.Next, e.rewinds
+	}
+	return true
+}

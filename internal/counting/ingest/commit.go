@@ -1,0 +1,108 @@
+package ingest
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/platform/fault"
+)
+
+// Guard makes a Commit safe to repeat. It takes effect atomically with the
+// events, and needs a durable log. The zero value guards nothing.
+type Guard struct {
+	// Key is remembered for 24 hours. A Commit with the same Key and Fingerprint
+	// changes nothing and gives the first one's result; with another Fingerprint
+	// it is fault.Conflict.
+	Key         string
+	Fingerprint []byte
+	Cursor      Cursor
+}
+
+// Cursor is a compare-and-set of a named, durable position in some source of
+// events. One that has never been set is at 0.
+type Cursor struct {
+	Name     string
+	From, To int64
+}
+
+// ErrCursorMoved refuses a Commit whose cursor is not at From.
+var ErrCursorMoved = record.ErrCursorMoved
+
+// Commit counts a batch, and returns the number of its events once they are in
+// the log. After fault.Unavailable they may or may not be: only a guard makes it
+// safe to try again. An empty batch can still move a cursor.
+func (p *Pipeline) Commit(ctx context.Context, b *Batch, g Guard) (accepted int, err error) {
+	if !p.Enter() {
+		return 0, ErrClosed
+	}
+	defer p.Leave()
+	if b.events == 0 && g.Key == "" && g.Cursor.Name == "" {
+		return 0, nil
+	}
+	var receipt record.Receipt
+	if b.events > 0 { // A guard alone adds nothing to the fold's work.
+		err = p.Folder.WaitForRoom(ctx)
+	}
+	if err == nil {
+		a := p.newAppend(b, g)
+		a.Record = b.builder.Record()
+		receipt, err = p.Log.Append(ctx, a)
+		p.learnCategories(ctx, a, receipt, err)
+	}
+	if errors.Is(err, fault.Unavailable) {
+		p.refused.Add(int64(b.events))
+	} else if !receipt.Replayed {
+		p.events.Add(int64(receipt.Events))
+	}
+	return receipt.Events, err
+}
+
+// Admit is for events that reach Commit later, through a queue. It refuses what
+// Commit would refuse, and reserves the batch's categories, but counts nothing
+// and only looks the guard's key up: replayed says that it has been committed.
+func (p *Pipeline) Admit(ctx context.Context, b *Batch, g Guard) (accepted int, replayed bool, err error) {
+	a := p.newAppend(b, g)
+	receipt, err := p.Log.Admit(ctx, a)
+	p.learnCategories(ctx, a, receipt, err)
+	if err != nil {
+		return 0, false, err
+	}
+	return receipt.Events, receipt.Replayed, nil
+}
+
+func (p *Pipeline) newAppend(b *Batch, g Guard) record.Append {
+	return record.Append{
+		Events: b.events, Categories: p.categories.unknown(b.categories), MaxCategories: p.config.MaxCategories,
+		Key: g.Key, Fingerprint: g.Fingerprint, Cursor: g.Cursor.Name, From: g.Cursor.From, To: g.Cursor.To,
+	}
+}
+
+// Cursor returns where a cursor stands.
+func (p *Pipeline) Cursor(ctx context.Context, name string) (int64, error) {
+	return p.Log.Cursor(ctx, name)
+}
+
+// AddTx counts events if and only if tx commits. The transaction is on the
+// log's database, and should end soon: it holds a partition until it does.
+//
+// A negative Count takes back earlier events of the same item and Time. No limit
+// refuses the transaction: an event that cannot be counted is passed over, and
+// so is its retraction.
+func (p *Pipeline) AddTx(ctx context.Context, tx *sql.Tx, events ...Event) error {
+	b := p.NewBatch()
+	defer b.Release()
+	b.trusted = true
+	for _, ev := range events {
+		if err := b.Add(ev); errors.Is(err, fault.TooLarge) {
+			return err
+		}
+	}
+	r := b.builder.Record()
+	if len(r.Data) == 0 {
+		return nil
+	}
+	p.events.Add(int64(b.events))
+	return p.Log.AppendTx(ctx, tx, r)
+}

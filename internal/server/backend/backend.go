@@ -1,0 +1,37 @@
+package backend
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/trending"
+)
+
+// Backend is the running parts of an instance. Only Publish may be nil.
+type Backend struct {
+	Engine    *trending.Engine
+	Pipeline  *ingest.Pipeline
+	Timelines *timeline.Service
+	// Redis holds the rate limits.
+	Redis redis.UniversalClient
+	// Exact answers exact=true.
+	Exact func(context.Context, trending.Query) (*trending.Result, error)
+	// Publish, with Kafka, takes events as sent and as parsed, in place of Pipeline.Commit.
+	Publish func(ctx context.Context, body []byte, batch *ingest.Batch, guard ingest.Guard) (accepted int, err error)
+
+	// Metrics gains the API's own, and is served at /metrics.
+	Metrics *prometheus.Registry
+	// Status gives the reply to GET /v1/status.
+	Status func() (any, error)
+	// Draining, once closed, fails /readyz and ends event streams.
+	Draining <-chan struct{}
+
+	Now    func() time.Time
+	Logger *slog.Logger
+}
