@@ -17,7 +17,7 @@ func (e *Engine) answer(ctx context.Context, c *caches, q Query, s span, minute 
 	if err != nil {
 		return nil, err
 	}
-	r, err := e.startReading(ctx, c, q.Category, minute)
+	r, err := e.newBucketReader(ctx, c, q.Category, minute)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (e *Engine) answer(ctx context.Context, c *caches, q Query, s span, minute 
 }
 
 // fill ranks the items of some buckets into result.
-func (r *reading) fill(ctx context.Context, result *Result, q Query, s span, ids []bucket.ID, hidden map[string]bool) error {
+func (r *bucketReader) fill(ctx context.Context, result *Result, q Query, s span, ids []bucket.ID, hidden map[string]bool) error {
 	weights := make([]float64, len(ids))
 	for i, id := range ids {
 		if weights[i] = 1; q.By == ByDecay {
@@ -77,16 +77,16 @@ func (r *reading) fill(ctx context.Context, result *Result, q Query, s span, ids
 	tight := true
 	for i, total := range ranking.Totals {
 		item := Item{Rank: i + 1, Item: total.Item, Key: total.Item, ApproxCount: total.Lower, MaxCount: total.Upper, Score: total.Score}
-		crowd := r.crowd(buckets, total.Item)
+		stats := r.userStats(buckets, total.Item)
 		if q.Category == Hashtag {
-			item.Item = "#" + crowd.spelling
+			item.Item = "#" + stats.spelling
 		}
-		if crowd.missing*10 <= total.Lower {
-			item.Users = min(crowd.users, total.Upper)
+		if stats.missing*10 <= total.Lower {
+			item.Users = min(stats.users, total.Upper)
 		}
 		result.Items, tight = append(result.Items, item), tight && total.Lower == total.Upper
 	}
-	switch result.Exact = tight && ranking.Doubt == 0; q.By {
+	switch result.Exact = tight && ranking.UnlistedInexact == 0; q.By {
 	case ByRising: // It rests on estimates of people.
 		result.Exact = false
 	case ByCount:
@@ -94,14 +94,14 @@ func (r *reading) fill(ctx context.Context, result *Result, q Query, s span, ids
 		if tight && len(result.Items) == k {
 			// An unlisted item that tied might belong before the last, unless an exact count chose them.
 			last := result.Items[k-1].ApproxCount
-			result.Exact = last > ranking.Doubt || (last == ranking.Doubt && len(buckets) == 1 && buckets[0].Corrected)
+			result.Exact = last > ranking.UnlistedInexact || (last == ranking.UnlistedInexact && len(buckets) == 1 && buckets[0].Corrected)
 		}
 	}
 	return nil
 }
 
 // rank returns the first k items of some buckets, and the buckets with at least their notes.
-func (r *reading) rank(ctx context.Context, ids []bucket.ID, weights []float64, k int, hidden map[string]bool) (bucket.Ranking, []*bucket.Bucket, error) {
+func (r *bucketReader) rank(ctx context.Context, ids []bucket.ID, weights []float64, k int, hidden map[string]bool) (bucket.Ranking, []*bucket.Bucket, error) {
 	heads, members, exact := make([]bucket.Head, len(ids)), 0, true
 	for i, id := range ids {
 		heads[i] = r.Heads[id]

@@ -35,7 +35,7 @@ func (e *Engine) setBlocked(ctx context.Context, category, item string, blocked 
 	if err != nil {
 		return err
 	}
-	defer e.forgetAnswers()
+	defer e.invalidateAnswers()
 	return e.in.Log.SetBlocked(ctx, category, key, blocked)
 }
 
@@ -65,11 +65,11 @@ func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error
 	if c.list != nil && time.Now().Before(c.until) {
 		return c.list, nil
 	}
-	patience := 5 * time.Second
+	timeout := 5 * time.Second
 	if c.list != nil && !c.until.IsZero() {
-		patience = time.Second
+		timeout = time.Second
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	began := time.Now()
 	list, err := e.in.Log.Blocklist(ctx, c.list)

@@ -12,31 +12,31 @@ import (
 )
 
 const (
-	viewsKept   = 256
-	surveysKept = 128
-	copiesBytes = 128 << 20
+	viewsKept        = 256
+	statusesKept     = 128
+	bucketCacheBytes = 128 << 20
 )
 
 // caches is what makes reading cheap. Each is bounded, and drops the least recently used.
 type caches struct {
-	views     *golru.Cache[Query, *view]
-	surveys   *golru.Cache[string, *survey]
-	surveying singleflight.Group
-	copies    *copies
+	views       *golru.Cache[Query, *view]
+	statuses    *golru.Cache[string, *categoryStatus]
+	statusLoads singleflight.Group
+	bucketCache *bucketCache
 }
 
-func newCaches(copies *copies) *caches {
-	c := &caches{copies: copies}
+func newCaches(bucketCache *bucketCache) *caches {
+	c := &caches{bucketCache: bucketCache}
 	c.views, _ = golru.New[Query, *view](viewsKept)
-	c.surveys, _ = golru.New[string, *survey](surveysKept)
+	c.statuses, _ = golru.New[string, *categoryStatus](statusesKept)
 	return c
 }
 
-// forgetAnswers makes the next query read Redis and the blocklist afresh. The
-// copies stay, since they are checked against their buckets' versions.
-func (e *Engine) forgetAnswers() {
+// invalidateAnswers makes the next query read Redis and the blocklist afresh. The
+// bucket cache is kept, since its entries are checked against the buckets' versions.
+func (e *Engine) invalidateAnswers() {
 	e.blocklist.expire()
-	e.caches.Store(newCaches(e.caches.Load().copies))
+	e.caches.Store(newCaches(e.caches.Load().bucketCache))
 }
 
 // view returns the view of a resolved query.
@@ -54,33 +54,33 @@ func (c *caches) view(q Query) *view {
 	return v
 }
 
-// copies holds buckets as they were last read.
-type copies struct {
+// bucketCache is an LRU cache of buckets as they were last read from Redis.
+type bucketCache struct {
 	loading singleflight.Group
 
 	mu    sync.Mutex
-	cache *lru.Cache[bucket.ID, *bucketCopy]
+	cache *lru.Cache[bucket.ID, *cachedBucket]
 }
 
-type bucketCopy struct {
+type cachedBucket struct {
 	*bucket.Bucket
 	asOf      time.Time
 	hasCounts bool
 	bytes     int
 }
 
-func newCopies() *copies {
-	return &copies{cache: lru.New[bucket.ID](copiesBytes, func(b *bucketCopy) int { return b.bytes })}
+func newBucketCache() *bucketCache {
+	return &bucketCache{cache: lru.New[bucket.ID](bucketCacheBytes, func(b *cachedBucket) int { return b.bytes })}
 }
 
-func (c *copies) get(id bucket.ID) *bucketCopy {
+func (c *bucketCache) get(id bucket.ID) *cachedBucket {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	b, _ := c.cache.Get(id)
 	return b
 }
 
-func (c *copies) put(id bucket.ID, b *bucketCopy) {
+func (c *bucketCache) put(id bucket.ID, b *cachedBucket) {
 	b.bytes = b.Bytes()
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -49,7 +49,7 @@ func New(rdb redis.UniversalClient, opts Options) (*Engine, error) {
 func Over(in *ingest.Pipeline) *Engine {
 	e := &Engine{in: in, opts: Options(in.Config()), builds: newBuildLimits()}
 	e.life, e.end = context.WithCancel(context.Background())
-	e.caches.Store(newCaches(newCopies()))
+	e.caches.Store(newCaches(newBucketCache()))
 	return e
 }
 
@@ -63,6 +63,6 @@ func (e *Engine) Close(ctx context.Context) error {
 // Sync returns once the next query will see every event that Add has taken. It
 // is for tests and batch jobs: events show within two seconds without it.
 func (e *Engine) Sync(ctx context.Context) error {
-	defer e.forgetAnswers()
+	defer e.invalidateAnswers()
 	return e.in.Sync(ctx)
 }

@@ -50,7 +50,7 @@ func (e *Engine) History(ctx context.Context, category, item string, window time
 	var history *History
 	err = e.builds.run(func() error {
 		// Loads are shared with other callers, so they must not end with this one.
-		r, err := e.startReading(e.life, e.caches.Load(), category, minute)
+		r, err := e.newBucketReader(e.life, e.caches.Load(), category, minute)
 		if err == nil && ctx.Err() == nil {
 			history, err = r.history(e.life, key, s, step)
 		}
@@ -62,7 +62,7 @@ func (e *Engine) History(ctx context.Context, category, item string, window time
 	return history, nil
 }
 
-func (r *reading) history(ctx context.Context, key string, s span, step int64) (*History, error) {
+func (r *bucketReader) history(ctx context.Context, key string, s span, step int64) (*History, error) {
 	ids := r.present(s.cover(r.category, r.minute, step == bucket.Hour))
 	buckets, err := r.load(ctx, ids, true)
 	if err != nil {

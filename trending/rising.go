@@ -11,30 +11,32 @@ import (
 const (
 	// risingCandidates is how many of a window's leading items by count are scored.
 	risingCandidates = 4096
-	// risingFactor is how many times its usual crowd an item needs.
+	// risingFactor is how many times its expected users an item needs to be rising.
 	risingFactor = 2
-	// habitSlack is how many hours earlier or later than yesterday a habit may come.
-	habitSlack = 2
-	day        = 24 * bucket.Hour
+	// seasonalSlack is how many hours earlier or later than on previous days a daily peak
+	// may come and still be expected.
+	seasonalSlack = 2
+	day           = 24 * bucket.Hour
 )
 
-// stretch is the buckets of a span that is compared with the window.
-type stretch struct {
+// period is the buckets of a span that is compared with the window.
+type period struct {
 	buckets []*bucket.Bucket
-	// share is the window's length over the stretch's.
+	// share is the window's length over the period's.
 	share float64
 }
 
-// baseline is the stretches that say what is usual. One in which the category
-// had no events at all says nothing, and is left out of the means.
+// baseline holds the earlier periods from which an item's expected users are
+// estimated. A period in which the category had no events at all is left out of the
+// means.
 type baseline struct {
-	habits  [][]stretch // for each earlier day, those around the window's time of day
-	lately  []stretch   // the day before the window
-	justNow []stretch   // for a window under an hour, the six before it
+	seasonal        [][]period // for each earlier day, the periods around the window's time of day
+	previousDay     []period   // the day before the window
+	previousWindows []period   // for a window under an hour, the six windows before it
 }
 
 // rising scores the candidates of a window, and returns the first k that are rising.
-func (r *reading) rising(ctx context.Context, s span, window []*bucket.Bucket, candidates []bucket.Total, k int) ([]bucket.Total, error) {
+func (r *bucketReader) rising(ctx context.Context, s span, window []*bucket.Bucket, candidates []bucket.Total, k int) ([]bucket.Total, error) {
 	base, err := r.baseline(ctx, span{s.start, min(s.end, r.minute+1)})
 	if err != nil {
 		return nil, err
@@ -44,12 +46,12 @@ func (r *reading) rising(ctx context.Context, s span, window []*bucket.Bucket, c
 		if total.Lower < int64(r.engine.opts.RisingMinUsers) {
 			break
 		}
-		observed := r.crowd(window, total.Item).people(total.Lower)
+		observed := r.userStats(window, total.Item).estimateUsers(total.Lower)
 		if observed < float64(r.engine.opts.RisingMinUsers) {
 			continue
 		}
-		if usual := r.usual(base, total.Item, observed/risingFactor); observed >= risingFactor*usual {
-			total.Score = (observed - usual) * (observed - usual) / (usual + 1)
+		if expected := r.expected(base, total.Item, observed/risingFactor); observed >= risingFactor*expected {
+			total.Score = (observed - expected) * (observed - expected) / (expected + 1)
 			rising = append(rising, total)
 		}
 	}
@@ -57,78 +59,78 @@ func (r *reading) rising(ctx context.Context, s span, window []*bucket.Bucket, c
 	return rising[:min(k, len(rising))], nil
 }
 
-func (r *reading) baseline(ctx context.Context, window span) (base baseline, err error) {
+func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline, err error) {
 	length := window.end - window.start
-	load := func(s span) stretch {
+	load := func(s span) period {
 		if err != nil || !s.kept(r.minute) || s.end > window.start || s.start >= s.end {
-			return stretch{}
+			return period{}
 		}
-		loaded := stretch{share: float64(length) / float64(s.end-s.start)}
+		loaded := period{share: float64(length) / float64(s.end-s.start)}
 		loaded.buckets, err = r.load(ctx, r.present(s.cover(r.category, r.minute, true)), true)
 		return loaded
 	}
-	addTo := func(stretches *[]stretch, s span) {
+	addTo := func(periods *[]period, s span) {
 		if loaded := load(s); len(loaded.buckets) > 0 {
-			*stretches = append(*stretches, loaded)
+			*periods = append(*periods, loaded)
 		}
 	}
 
 	hours := window.inHours()
 	unit := -bucket.Floor(-max(length, 1), bucket.Hour)
 	for back := int64(day); back <= 7*day; back += day {
-		var around []stretch
-		// The stretches step through the hours that the window touches, and the slack on both sides.
-		for start := hours.start - habitSlack*bucket.Hour; start+unit <= hours.end+habitSlack*bucket.Hour; start += bucket.Hour {
-			if unit <= 2*habitSlack*bucket.Hour || start == hours.start {
+		var around []period
+		// The periods step through the hours that the window touches, and the slack on both sides.
+		for start := hours.start - seasonalSlack*bucket.Hour; start+unit <= hours.end+seasonalSlack*bucket.Hour; start += bucket.Hour {
+			if unit <= 2*seasonalSlack*bucket.Hour || start == hours.start {
 				around = append(around, load(span{start - back, start + unit - back}))
 			}
 		}
-		base.habits = append(base.habits, around)
+		base.seasonal = append(base.seasonal, around)
 	}
 	if hours.start >= firstMinute(r.minute) {
-		addTo(&base.lately, span{hours.start, window.start})
+		addTo(&base.previousDay, span{hours.start, window.start})
 	}
 	oldest := span{0, r.minute - bucket.HoursKept}.inHours().end
 	for end := hours.start; end > hours.start-day; end -= unit {
 		// Less may be kept of the time before a long window than the window holds.
-		addTo(&base.lately, span{max(end-unit, oldest), end})
+		addTo(&base.previousDay, span{max(end-unit, oldest), end})
 	}
 	for i := int64(1); i <= 6 && length < bucket.Hour && window.start-i*length >= firstMinute(r.minute); i++ {
-		addTo(&base.justNow, span{window.start - i*length, window.end - i*length})
+		addTo(&base.previousWindows, span{window.start - i*length, window.end - i*length})
 	}
 	return base, err
 }
 
-// usual is how many people an item would have in the window on an ordinary day.
-// It stops looking once that is more than enough.
-func (r *reading) usual(base baseline, item string, enough float64) (usual float64) {
-	for _, around := range base.habits {
+// expected estimates how many users an item would have in the window on an ordinary
+// day. It returns early once the estimate exceeds enough.
+func (r *bucketReader) expected(base baseline, item string, enough float64) (expected float64) {
+	for _, around := range base.seasonal {
 		// The quietest of the hours is taken to be spread evenly, and what the busiest
-		// has beyond that to come all at once, as a ritual does.
+		// has beyond that to come all at once, as a daily peak does.
 		most, least, even := 0.0, math.Inf(1), math.Inf(1)
 		for _, s := range around {
-			people, inWindow := r.people(s, item)
-			most, least, even = max(most, people), min(least, people), min(even, inWindow)
+			users, inWindow := r.estimateUsers(s, item)
+			most, least, even = max(most, users), min(least, users), min(even, inWindow)
 		}
-		if usual = max(usual, even+most-least); usual > enough {
-			return usual
+		if expected = max(expected, even+most-least); expected > enough {
+			return expected
 		}
 	}
-	for _, stretches := range [][]stretch{base.lately, base.justNow} {
+	for _, periods := range [][]period{base.previousDay, base.previousWindows} {
 		mean := 0.0
-		for _, s := range stretches {
-			_, inWindow := r.people(s, item)
-			mean += inWindow / float64(len(stretches))
+		for _, s := range periods {
+			_, inWindow := r.estimateUsers(s, item)
+			mean += inWindow / float64(len(periods))
 		}
-		usual = max(usual, mean)
+		expected = max(expected, mean)
 	}
-	return usual
+	return expected
 }
 
-// people estimates an item's people in a stretch, and in a part of it as long as
-// the window. It goes by the upper bound, so that an item does not seem new only
-// because earlier buckets had no room for it.
-func (r *reading) people(s stretch, item string) (all, inWindow float64) {
+// estimateUsers estimates an item's distinct users in a period, and in a part of the
+// period as long as the window. It uses the upper bound of the count, so that an item
+// does not seem new only because earlier buckets had no room for it.
+func (r *bucketReader) estimateUsers(s period, item string) (all, inWindow float64) {
 	var count int64
 	for _, b := range s.buckets {
 		_, upper := b.Bounds(item)
@@ -137,6 +139,6 @@ func (r *reading) people(s stretch, item string) (all, inWindow float64) {
 	if count <= 0 {
 		return 0, 0
 	}
-	all = r.crowd(s.buckets, item).people(count)
+	all = r.userStats(s.buckets, item).estimateUsers(count)
 	return all, min(all*max(1, s.share), float64(count)*s.share)
 }

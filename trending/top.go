@@ -20,9 +20,10 @@ const (
 	// past maxAge callers wait for that.
 	refreshAge = 300 * time.Millisecond
 	maxAge     = 900 * time.Millisecond
-	// stalePatience is how long they wait when there is an old answer to fall back on.
-	stalePatience = 2 * time.Second
-	maxBuilds     = 512 // running or waiting
+	// staleTimeout is how long a caller waits for a new answer before it is given the old
+	// one, marked Stale.
+	staleTimeout = 2 * time.Second
+	maxBuilds    = 512 // running or waiting
 )
 
 // view is the latest answer to one query.
@@ -85,11 +86,11 @@ func (e *Engine) Top(ctx context.Context, q Query) (*Result, error) {
 	}
 
 	e.misses.Add(1)
-	var impatient <-chan time.Time
+	var serveStale <-chan time.Time
 	if last != nil && last.result.Stale {
-		impatient = time.After(stalePatience / 10)
+		serveStale = time.After(staleTimeout / 10)
 	} else if last != nil {
-		impatient = time.After(stalePatience)
+		serveStale = time.After(staleTimeout)
 	}
 	for {
 		b := e.startBuild(c, v, q, s, minute)
@@ -100,7 +101,7 @@ func (e *Engine) Top(ctx context.Context, q Query) (*Result, error) {
 			} else if b.minute == minute {
 				return b.answer.result, nil
 			}
-		case <-impatient:
+		case <-serveStale:
 			return e.stale(ctx, last.result), nil
 		case <-ctx.Done():
 			return nil, ingest.Unreachable(ctx.Err())

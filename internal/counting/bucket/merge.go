@@ -64,10 +64,10 @@ func AddUpper(a, b int64) int64 {
 
 // Top ranks the first k items that surely have a count, passing over the hidden.
 func (s *Sum) Top(k int, hidden map[string]bool) Ranking {
-	r := Ranking{Unlisted: s.upper, Doubt: s.upper}
+	r := Ranking{Unlisted: s.upper, UnlistedInexact: s.upper}
 	leaveOut := func(t Total) {
 		if r.Unlisted = max(r.Unlisted, t.Upper); t.Lower != t.Upper {
-			r.Doubt = max(r.Doubt, t.Upper)
+			r.UnlistedInexact = max(r.UnlistedInexact, t.Upper)
 		}
 	}
 	// Candidates gather until there are 2k, and then the worse half goes.

@@ -29,8 +29,9 @@ type Ranking struct {
 	Totals []Total
 	// Unlisted is the most that an item outside Totals can have.
 	Unlisted int64
-	// Doubt is the same for those among them whose count is not known exactly.
-	Doubt int64
+	// UnlistedInexact is the most that an item outside Totals can have, among the items
+	// whose count is not known exactly.
+	UnlistedInexact int64
 }
 
 // Union ranks the first k items of some exact buckets inside Redis, by one

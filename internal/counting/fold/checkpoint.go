@@ -9,28 +9,28 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// checkpoint snapshots the buckets that a follower has flushed to, and then moves
+// checkpoint snapshots the buckets that a consumer has flushed to, and then moves
 // its partition's folded position. Folding goes on meanwhile.
-func (f *Folder) checkpoint(ctx context.Context, w *follower) error {
-	f.following.Lock()
-	// A dismissed follower has dropped counts that it never sent.
-	dismissed, unsaved, flushed := w.dismissed, maps.Clone(w.unsaved), w.pos
+func (f *Folder) checkpoint(ctx context.Context, w *consumer) error {
+	f.consumersMu.Lock()
+	// A closed consumer has dropped counts that it never sent.
+	closed, unsaved, flushed := w.closed, maps.Clone(w.unsaved), w.pos
 	for _, o := range w.open {
 		if o.unsent() {
 			flushed = min(flushed, o.first)
 		}
 	}
-	f.following.Unlock()
-	if dismissed {
+	f.consumersMu.Unlock()
+	if closed {
 		return bucket.ErrMoved
 	}
 
 	for id, mark := range unsaved {
 		if err := f.save(ctx, id, record.Positions{w.partition: mark}); err != nil {
 			if errors.Is(err, bucket.ErrMoved) {
-				f.following.Lock()
-				f.dismiss(w)
-				f.following.Unlock()
+				f.consumersMu.Lock()
+				f.closeConsumer(w)
+				f.consumersMu.Unlock()
 			}
 			return err
 		}
@@ -42,8 +42,8 @@ func (f *Folder) checkpoint(ctx context.Context, w *follower) error {
 		w.folded = flushed
 	}
 
-	f.following.Lock()
-	defer f.following.Unlock()
+	f.consumersMu.Lock()
+	defer f.consumersMu.Unlock()
 	maps.DeleteFunc(w.unsaved, func(id bucket.ID, mark int64) bool { return mark <= unsaved[id] })
 	return nil
 }
@@ -73,13 +73,13 @@ func (f *Folder) checkpointAll(ctx context.Context) error {
 	if _, err := f.partitions(ctx); err != nil { // A rewound log must get no snapshot of its lost future.
 		return err
 	}
-	f.following.Lock()
-	followers := maps.Clone(f.followers)
-	f.following.Unlock()
+	f.consumersMu.Lock()
+	consumers := maps.Clone(f.consumers)
+	f.consumersMu.Unlock()
 	var failed error
-	for _, w := range followers {
+	for _, w := range consumers {
 		if err := f.checkpoint(ctx, w); errors.Is(err, bucket.ErrMoved) {
-			f.Suspect()
+			f.RequestCheck()
 		} else {
 			failed = errors.Join(failed, err)
 		}
@@ -90,7 +90,7 @@ func (f *Folder) checkpointAll(ctx context.Context) error {
 // catchUp folds and checkpoints the chosen partitions up to where they now end.
 func (f *Folder) catchUp(ctx context.Context, chosen func(record.Partition) bool) error {
 	ends := record.Positions{}
-	// Each refusal means that another follower got further, or that a loss was found.
+	// Each refusal means that another consumer got further, or that a loss was found.
 	for attempt := 0; ; attempt++ {
 		partitions, err := f.partitions(ctx)
 		for _, p := range partitions {
@@ -98,7 +98,7 @@ func (f *Folder) catchUp(ctx context.Context, chosen func(record.Partition) bool
 				ends[p.Number] = p.Next
 			}
 			if err == nil && p.Folded < ends[p.Number] {
-				err = f.followTo(ctx, p, ends[p.Number])
+				err = f.consumeTo(ctx, p, ends[p.Number])
 			}
 		}
 		if !errors.Is(err, bucket.ErrMoved) || attempt == 100 {
@@ -107,26 +107,26 @@ func (f *Folder) catchUp(ctx context.Context, chosen func(record.Partition) bool
 	}
 }
 
-func (f *Folder) followTo(ctx context.Context, p record.Partition, end int64) error {
-	f.following.Lock()
-	w := newFollower(f, p)
+func (f *Folder) consumeTo(ctx context.Context, p record.Partition, end int64) error {
+	f.consumersMu.Lock()
+	w := newConsumer(f, p)
 	if p.Leased {
-		w = f.follower(p)
+		w = f.consumer(p)
 	} else {
 		defer w.release()
 	}
-	f.following.Unlock()
+	f.consumersMu.Unlock()
 
 	for done := false; !done; {
-		f.following.Lock()
+		f.consumersMu.Lock()
 		err := bucket.ErrMoved
-		if !w.dismissed {
+		if !w.closed {
 			err = w.step(ctx, end, true)
 		}
 		if done = w.pos >= end; errors.Is(err, bucket.ErrMoved) {
-			f.dismiss(w)
+			f.closeConsumer(w)
 		}
-		f.following.Unlock()
+		f.consumersMu.Unlock()
 		if err != nil {
 			return err
 		}

@@ -10,8 +10,8 @@ import (
 // and keeps the bucket's users. It returns bucket.ErrMoved if the bucket has
 // counted later records.
 func (f *Folder) Correct(ctx context.Context, id bucket.ID, exact *bucket.Bucket, spellings []bucket.Note) error {
-	f.keeping.Lock()
-	defer f.keeping.Unlock()
+	f.maintenanceMu.Lock()
+	defer f.maintenanceMu.Unlock()
 	if _, err := f.restore(ctx, id, false); err != nil {
 		return err
 	}

@@ -1,14 +1,14 @@
 // Package fold counts the event log into Redis buckets, each record exactly
 // once, and puts back whatever Redis loses.
 //
-// # Following
+// # Consuming
 //
-// A follower reads one partition in order. It adds each count to the summaries
+// A consumer reads one partition in order. It adds each count to the summaries
 // of its minute and its hour, and flushes them a few times a second. A flush
 // applies only if it starts at the bucket's mark for that partition. When one is
-// refused the follower is thrown away, and a new one starts from the last
+// refused the consumer is thrown away, and a new one starts from the last
 // checkpoint, passing over what the marks say is counted. So it is always safe
-// for anyone to follow any partition; leases only spare them the wasted work.
+// for any instance to consume any partition; leases only avoid wasted work.
 //
 // # Checkpoints
 //
@@ -22,9 +22,10 @@
 //
 // # Recovery
 //
-// An instance remembers the furthest marks that it knows each bucket to have
-// had. A bucket found behind them, or with a key missing, has been flushed,
+// An instance keeps high watermarks: the furthest marks that it knows each bucket
+// to have had. A consistency check compares the buckets with them every few
+// seconds. A bucket found behind them, or with a key missing, has been flushed,
 // evicted or rolled back. Recovery puts back the snapshots, newest first, and
-// follows every partition to its end. That is a few seconds of the log, so the
+// consumes every partition to its end. That is a few seconds of the log, so the
 // time it takes does not depend on how many events the buckets hold.
 package fold

@@ -16,8 +16,8 @@ const (
 	smallFlush = 512 // counts
 	recentWait = 500 * time.Millisecond
 	laterWait  = 4 * time.Second
-	// idleLife is how long a summary outlasts its last count.
-	idleLife = 10 * time.Second
+	// idleTimeout is how long a summary outlasts its last count.
+	idleTimeout = 10 * time.Second
 )
 
 // wait is how long a bucket's counts may stay unsent in this minute.
@@ -33,14 +33,15 @@ func (o *openBucket) wait(id bucket.ID, minute int64) time.Duration {
 	return laterWait
 }
 
-// flush sends what is due, for at most a turn, or else all.
-func (w *follower) flush(ctx context.Context, all bool) error {
+// flush sends the buckets that are due to Redis, for at most one timeSlice. With all
+// set, it sends every bucket that has unsent counts, however long that takes.
+func (w *consumer) flush(ctx context.Context, all bool) error {
 	began, minute := time.Now(), bucket.MinuteOf(w.Now())
 	due := map[bucket.ID]time.Time{}
 	for id, o := range w.open {
 		if at := o.waiting.Add(o.wait(id, minute)); o.unsent() && (all || !at.After(began)) {
 			due[id] = at
-		} else if !o.unsent() && began.Sub(o.touched) > idleLife {
+		} else if !o.unsent() && began.Sub(o.touched) > idleTimeout {
 			w.closeBucket(id)
 		}
 	}
@@ -52,19 +53,19 @@ func (w *follower) flush(ctx context.Context, all bool) error {
 		return due[id]
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(due), func(a, b bucket.ID) int { return rank(a).Compare(rank(b)) }) {
-		if !all && time.Since(began) > turn {
+		if !all && time.Since(began) > timeSlice {
 			break
 		}
 		if err := w.send(ctx, id, w.open[id]); err != nil {
-			w.stuck = true
+			w.flushFailed = true
 			return err
 		}
 	}
-	w.stuck = w.stuck && !all
+	w.flushFailed = w.flushFailed && !all
 	return nil
 }
 
-func (w *follower) send(ctx context.Context, id bucket.ID, o *openBucket) error {
+func (w *consumer) send(ctx context.Context, id bucket.ID, o *openBucket) error {
 	if id.Life(w.Now()) <= 0 {
 		w.closeBucket(id)
 		return nil
@@ -77,13 +78,14 @@ func (w *follower) send(ctx context.Context, id bucket.ID, o *openBucket) error 
 	o.summary.Sent()
 	w.bytes += o.summary.Bytes()
 	o.mark, o.resume, w.unsaved[id] = o.end, true, o.end
-	w.seen.join(id, record.Positions{w.partition: o.end})
+	w.watermarks.advance(id, record.Positions{w.partition: o.end})
 	return nil
 }
 
-// shed frees the summaries when they are over budget. Later ones start afresh,
-// which costs a wider bound and nothing else.
-func (w *follower) shed(ctx context.Context) error {
+// enforceBudget flushes and frees the consumer's summaries once they reach
+// summariesBudget. Later summaries start empty, which widens the error bounds but
+// loses no counts.
+func (w *consumer) enforceBudget(ctx context.Context) error {
 	if w.bytes < summariesBudget {
 		return nil
 	}

@@ -18,7 +18,7 @@ import (
 // The pace of background work. It is real time: Config.Now only says which minute it is.
 const (
 	foldEvery       = 200 * time.Millisecond
-	auditEvery      = 2 * time.Second
+	checkEvery      = 2 * time.Second
 	checkpointEvery = 5 * time.Second
 	// stallAfter is how long folding may fail before readers are told.
 	stallAfter = 2 * time.Second
@@ -39,22 +39,22 @@ type Config struct {
 type Folder struct {
 	Config
 
-	following sync.Mutex // guards followers and all that they hold
-	followers map[int]*follower
-	keeping   sync.Mutex // one checkpoint, recovery or correction at a time; taken before following
+	consumersMu   sync.Mutex // guards consumers and all that they hold
+	consumers     map[int]*consumer
+	maintenanceMu sync.Mutex // one checkpoint, recovery or correction at a time; taken before consumersMu
 
-	seen    seenMarks
-	vetted  atomic.Pointer[sync.Map] // the set of categories
-	rewinds atomic.Int64
-	gate    gate
+	watermarks   highWatermarks
+	validated    atomic.Pointer[sync.Map] // the set of categories
+	rewinds      atomic.Int64
+	backpressure backpressure
 
-	rebuilding  atomic.Bool
-	stalled     atomic.Bool
-	rebuilds    atomic.Int64
-	caughtUp    atomic.Pointer[time.Time]
-	started     chan struct{} // closed after the first attempt to catch up
-	markStarted func()
-	suspicion   chan struct{}
+	rebuilding    atomic.Bool
+	stalled       atomic.Bool
+	rebuilds      atomic.Int64
+	caughtUp      atomic.Pointer[time.Time]
+	started       chan struct{} // closed after the first attempt to catch up
+	markStarted   func()
+	checkRequests chan struct{}
 
 	stop  context.CancelFunc
 	loops sync.WaitGroup
@@ -63,14 +63,14 @@ type Folder struct {
 // Start begins folding in the background.
 func Start(config Config) *Folder {
 	ctx, stop := context.WithCancel(context.Background())
-	f := &Folder{Config: config, followers: map[int]*follower{}, stop: stop,
-		started: make(chan struct{}), suspicion: make(chan struct{}, 1)}
+	f := &Folder{Config: config, consumers: map[int]*consumer{}, stop: stop,
+		started: make(chan struct{}), checkRequests: make(chan struct{}, 1)}
 	f.markStarted = sync.OnceFunc(func() { close(f.started) })
 	f.caughtUp.Store(new(time.Now()))
-	f.vetted.Store(&sync.Map{})
+	f.validated.Store(&sync.Map{})
 	f.rebuilding.Store(true) // until shown otherwise
 	f.loops.Go(func() { f.foldLoop(ctx) })
-	f.loops.Go(func() { f.keepLoop(ctx) })
+	f.loops.Go(func() { f.maintenanceLoop(ctx) })
 	return f
 }
 
@@ -79,13 +79,13 @@ func Start(config Config) *Folder {
 func (f *Folder) Close(ctx context.Context) error {
 	f.stop()
 	f.loops.Wait()
-	f.keeping.Lock()
-	defer f.keeping.Unlock()
+	f.maintenanceMu.Lock()
+	defer f.maintenanceMu.Unlock()
 	err := f.catchUp(ctx, func(p record.Partition) bool { return p.Leased })
-	f.following.Lock()
-	defer f.following.Unlock()
-	for _, w := range f.followers {
-		f.dismiss(w)
+	f.consumersMu.Lock()
+	defer f.consumersMu.Unlock()
+	for _, w := range f.consumers {
+		f.closeConsumer(w)
 	}
 	return errors.Join(err, f.Log.Release(ctx))
 }
@@ -99,27 +99,27 @@ func (f *Folder) Rebuilds() int64 { return f.rebuilds.Load() }
 func (f *Folder) foldLoop(ctx context.Context) {
 	tick := time.NewTicker(foldEvery)
 	defer tick.Stop()
-	complain := f.complainer(ctx, "counting events into Redis")
+	logFailure := f.failureLogger(ctx, "counting events into Redis")
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick.C:
 			err := f.foldOnce(ctx)
-			f.gate.report(err == nil, f.Log.Backlog())
-			complain(err)
+			f.backpressure.report(err == nil, f.Log.Backlog())
+			logFailure(err)
 		}
 	}
 }
 
-// foldOnce takes a turn at each leased partition.
+// foldOnce runs one step of each leased partition's consumer.
 func (f *Folder) foldOnce(ctx context.Context) error {
 	began := time.Now()
 	partitions, err := f.partitions(ctx)
-	f.following.Lock()
-	defer f.following.Unlock()
+	f.consumersMu.Lock()
+	defer f.consumersMu.Unlock()
 	if err != nil { // What is already in memory can still go out.
-		for _, w := range f.followers {
+		for _, w := range f.consumers {
 			_ = w.flush(ctx, false)
 		}
 		return err
@@ -128,14 +128,14 @@ func (f *Folder) foldOnce(ctx context.Context) error {
 	defer func() { f.stalled.Store(err != nil && f.Lag() > stallAfter) }()
 	for _, p := range partitions {
 		if !p.Leased {
-			f.dismiss(f.followers[p.Number])
+			f.closeConsumer(f.consumers[p.Number])
 			continue
 		}
-		w := f.follower(p)
+		w := f.consumer(p)
 		switch stepErr := w.step(ctx, p.Next, false); {
 		case errors.Is(stepErr, bucket.ErrMoved):
-			f.dismiss(w)
-			f.Suspect()
+			f.closeConsumer(w)
+			f.RequestCheck()
 			behind = true
 		default:
 			err, behind = errors.Join(err, stepErr), behind || w.pos < p.Next
@@ -147,31 +147,32 @@ func (f *Folder) foldOnce(ctx context.Context) error {
 	return err
 }
 
-// follower returns the follower of a leased partition, starting one if need be.
-func (f *Folder) follower(p record.Partition) *follower {
-	w := f.followers[p.Number]
+// consumer returns the consumer of a leased partition, starting one if need be.
+func (f *Folder) consumer(p record.Partition) *consumer {
+	w := f.consumers[p.Number]
 	if w != nil && (w.pos < p.Folded || w.rewinds != p.Rewinds) { // It has been overtaken, or its records are gone.
-		f.dismiss(w)
+		f.closeConsumer(w)
 		w = nil
 	}
 	if w == nil {
-		w = newFollower(f, p)
-		f.followers[p.Number] = w
+		w = newConsumer(f, p)
+		f.consumers[p.Number] = w
 		f.Log.Consumed(p.Number, p.Folded)
 	}
 	return w
 }
 
-func (f *Folder) dismiss(w *follower) {
-	if w != nil && f.followers[w.partition] == w {
+func (f *Folder) closeConsumer(w *consumer) {
+	if w != nil && f.consumers[w.partition] == w {
 		w.release()
-		w.dismissed = true
-		delete(f.followers, w.partition)
+		w.closed = true
+		delete(f.consumers, w.partition)
 	}
 }
 
-// complainer returns a function that logs when some work starts to fail, and when it stops.
-func (f *Folder) complainer(ctx context.Context, work string) func(error) {
+// failureLogger returns a function to call with the result of each attempt at some
+// work. The function logs the first failure, and the first success after a failure.
+func (f *Folder) failureLogger(ctx context.Context, work string) func(error) {
 	failing := false
 	return func(err error) {
 		switch {

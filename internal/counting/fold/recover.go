@@ -16,8 +16,8 @@ import (
 
 // Sync returns once Redis holds every record that the log has now, whoever wrote it.
 func (f *Folder) Sync(ctx context.Context) error {
-	f.keeping.Lock()
-	defer f.keeping.Unlock()
+	f.maintenanceMu.Lock()
+	defer f.maintenanceMu.Unlock()
 	if err := f.recover(ctx); err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (f *Folder) recover(ctx context.Context) error {
 		if _, err := f.partitions(ctx); err != nil {
 			return err
 		}
-		if err := cmp.Or(f.vetAll(ctx), f.readCatalog(ctx)); err != nil {
+		if err := cmp.Or(f.validateCategories(ctx), f.readCatalog(ctx)); err != nil {
 			return err
 		}
 		lost, err := f.findLost(ctx)
@@ -49,7 +49,7 @@ func (f *Folder) recover(ctx context.Context) error {
 			}
 			// The snapshots and the log give all that can be had. A mark beyond them,
 			// say of a writer with no log, would be waited for in vain.
-			f.seen.forget()
+			f.watermarks.reset()
 		}
 		slices.SortFunc(lost, func(a, b bucket.ID) int { return cmp.Or(cmp.Compare(b.Start, a.Start), cmp.Compare(a.Span, b.Span)) })
 		for _, id := range lost {
@@ -64,9 +64,10 @@ func (f *Folder) recover(ctx context.Context) error {
 	return errors.New("buckets vanish as fast as they are put back; Redis may be short of memory")
 }
 
-// announce tells other instances' readers of a recovery, until end is called.
-// It is a courtesy: they also find lost buckets by themselves.
-func (f *Folder) announce(ctx context.Context) (end func()) {
+// announceRebuild keeps a key in Redis that tells other instances' readers of a
+// recovery, until end is called. Errors are ignored, because those readers also detect
+// lost buckets by themselves.
+func (f *Folder) announceRebuild(ctx context.Context) (end func()) {
 	const life = 3 * time.Second
 	f.Redis.Set(ctx, f.rebuildingKey(), 1, life)
 	recovering, done := context.WithCancel(ctx)
@@ -85,7 +86,7 @@ func (f *Folder) announce(ctx context.Context) (end func()) {
 
 // restore replaces a bucket with its snapshot if it holds less than that, or if
 // forced, and returns its head. It is always safe: what the bucket had beyond
-// its snapshot is still in the log, and its followers will notice.
+// its snapshot is still in the log, and its consumers will notice.
 func (f *Folder) restore(ctx context.Context, id bucket.ID, force bool) (bucket.Head, error) {
 	for range 8 {
 		snapshot, err := f.Log.Snapshot(ctx, id, false)
@@ -96,7 +97,7 @@ func (f *Folder) restore(ctx context.Context, id bucket.ID, force bool) (bucket.
 		if err != nil || (head.Holds(snapshot.Marks) && (!force || snapshot.Marks.Covers(head.Marks))) {
 			return head, err
 		}
-		b, err := f.unpack(ctx, id)
+		b, err := f.loadSnapshot(ctx, id)
 		if err != nil {
 			return head, err
 		}
@@ -107,9 +108,9 @@ func (f *Folder) restore(ctx context.Context, id bucket.ID, force bool) (bucket.
 	return bucket.Head{}, bucket.ErrMoved
 }
 
-// unpack returns a bucket as its snapshot has it. If that cannot be read, it
-// counts the bucket again from the archive and the log.
-func (f *Folder) unpack(ctx context.Context, id bucket.ID) (*bucket.Bucket, error) {
+// loadSnapshot returns the bucket that a snapshot holds. If the snapshot cannot be
+// decoded, it counts the bucket again from the archive and the log.
+func (f *Folder) loadSnapshot(ctx context.Context, id bucket.ID) (*bucket.Bucket, error) {
 	snapshot, err := f.Log.Snapshot(ctx, id, true)
 	if err != nil {
 		return nil, err
@@ -120,7 +121,7 @@ func (f *Folder) unpack(ctx context.Context, id bucket.ID) (*bucket.Bucket, erro
 	}
 	f.Logger.Error("a bucket's snapshot is unreadable; counting it again", "category", id.Category, "start", bucket.Time(id.Start), "error", err)
 	if b, err = f.recount(ctx, id); err != nil {
-		// Not %w: a follower must not take this for a corrupt record of its own.
+		// Not %w: a consumer must not take this for a corrupt record of its own.
 		return nil, fmt.Errorf("recount a bucket: %s", err.Error())
 	}
 	return b, f.Log.Save(ctx, id, b.Snapshot(), id.Life(f.Now()))

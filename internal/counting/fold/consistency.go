@@ -10,50 +10,52 @@ import (
 	"github.com/trendline/trendline/internal/counting/bucket"
 )
 
-// keepLoop checkpoints, looks for losses, and recovers from them.
-func (f *Folder) keepLoop(ctx context.Context) {
-	tick := time.NewTicker(auditEvery / 2)
+// maintenanceLoop runs the consistency checks and the checkpoints until ctx ends.
+func (f *Folder) maintenanceLoop(ctx context.Context) {
+	tick := time.NewTicker(checkEvery / 2)
 	defer tick.Stop()
-	complain := f.complainer(ctx, "checking and saving the counts in Redis")
-	var audited, saved time.Time
-	for suspicious := false; ; {
-		f.keeping.Lock()
+	logFailure := f.failureLogger(ctx, "checking and saving the counts in Redis")
+	var checked, saved time.Time
+	for checkRequested := false; ; {
+		f.maintenanceMu.Lock()
 		var err error
-		if suspicious || f.rebuilding.Load() || time.Since(audited) >= auditEvery {
-			audited, err = time.Now(), f.audit(ctx)
+		if checkRequested || f.rebuilding.Load() || time.Since(checked) >= checkEvery {
+			checked, err = time.Now(), f.checkConsistency(ctx)
 		}
 		if err == nil && time.Since(saved) >= checkpointEvery {
 			saved, err = time.Now(), errors.Join(f.checkpointAll(ctx), f.readCatalog(ctx))
 		}
-		f.keeping.Unlock()
+		f.maintenanceMu.Unlock()
 		f.markStarted()
-		complain(err)
+		logFailure(err)
 
-		suspicion := f.suspicion
+		checkRequests := f.checkRequests
 		if err != nil { // Readers must not make it retry in a tight loop.
-			suspicion = nil
+			checkRequests = nil
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick.C:
-			suspicious = false
-		case <-suspicion:
-			suspicious = true
+			checkRequested = false
+		case <-checkRequests:
+			checkRequested = true
 		}
 	}
 }
 
-// Suspect asks for an audit soon.
-func (f *Folder) Suspect() {
+// RequestCheck asks the maintenance loop to run a consistency check now instead of at
+// its next interval. It does not block.
+func (f *Folder) RequestCheck() {
 	select {
-	case f.suspicion <- struct{}{}:
+	case f.checkRequests <- struct{}{}:
 	default:
 	}
 }
 
-// audit recovers if Redis has lost anything, or an earlier recovery did not end.
-func (f *Folder) audit(ctx context.Context) error {
+// checkConsistency compares the buckets in Redis with their high watermarks. It runs a
+// recovery if Redis has lost counts, or if an earlier recovery did not finish.
+func (f *Folder) checkConsistency(ctx context.Context) error {
 	if !f.rebuilding.Load() {
 		lost, err := f.findLost(ctx)
 		if err != nil || len(lost) == 0 {
@@ -62,7 +64,7 @@ func (f *Folder) audit(ctx context.Context) error {
 		f.Logger.Warn("Redis has lost counts; putting them back", "buckets", len(lost))
 		f.rebuilds.Add(1)
 		f.rebuilding.Store(true)
-		defer f.announce(ctx)()
+		defer f.announceRebuild(ctx)()
 	}
 	return f.recover(ctx)
 }
@@ -70,7 +72,7 @@ func (f *Folder) audit(ctx context.Context) error {
 func (f *Folder) readCatalog(ctx context.Context) error {
 	catalog, err := f.Log.Catalog(ctx)
 	for id, marks := range catalog {
-		f.seen.join(id, marks)
+		f.watermarks.advance(id, marks)
 	}
 	return err
 }
@@ -78,8 +80,8 @@ func (f *Folder) readCatalog(ctx context.Context) error {
 // findLost returns the buckets that are damaged, or behind the marks they had.
 func (f *Folder) findLost(ctx context.Context) ([]bucket.ID, error) {
 	var lost []bucket.ID
-	for _, ids := range f.seen.live(f.Now()) {
-		known := f.seen.of(ids)
+	for _, ids := range f.watermarks.live(f.Now()) {
+		known := f.watermarks.of(ids)
 		heads, err := f.Store.Heads(ctx, ids...)
 		if err != nil {
 			return nil, err
@@ -97,4 +99,4 @@ func (f *Folder) findLost(ctx context.Context) ([]bucket.ID, error) {
 func (f *Folder) Rebuilding() bool { return f.rebuilding.Load() }
 
 // Categories lists the categories that this instance knows to have buckets.
-func (f *Folder) Categories() []string { return slices.Collect(maps.Keys(f.seen.live(f.Now()))) }
+func (f *Folder) Categories() []string { return slices.Collect(maps.Keys(f.watermarks.live(f.Now()))) }

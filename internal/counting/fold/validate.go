@@ -10,8 +10,8 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// vetAll vets every category that the log or Redis knows of.
-func (f *Folder) vetAll(ctx context.Context) error {
+// validateCategories validates every category that the log or Redis knows of.
+func (f *Folder) validateCategories(ctx context.Context) error {
 	logged, err := f.Log.Categories(ctx)
 	if err != nil {
 		return err
@@ -19,18 +19,20 @@ func (f *Folder) vetAll(ctx context.Context) error {
 	cached, err := f.Redis.SMembers(ctx, f.Store.CategoriesKey()).Result()
 	for _, category := range slices.Concat(logged, cached, record.Builtin) {
 		if err == nil {
-			err = f.vet(ctx, category)
+			err = f.validateCategory(ctx, category)
 		}
 	}
 	return err
 }
 
-// vet discards, once for each category, buckets that have counted records which
-// the log does not have: the database is new, or from a backup, and Redis is not.
-// Their marks would make followers pass over new records.
-func (f *Folder) vet(ctx context.Context, category string) error {
-	vetted := f.vetted.Load()
-	if _, done := vetted.Load(category); done {
+// validateCategory resets to its snapshot each of a category's buckets that has
+// counted records which the log does not have. That happens when the database is new,
+// or restored from a backup, while Redis has kept its data. The marks of such a bucket
+// would make consumers skip new records. A category is validated once, and again after
+// the log is rewound.
+func (f *Folder) validateCategory(ctx context.Context, category string) error {
+	validated := f.validated.Load()
+	if _, done := validated.Load(category); done {
 		return nil
 	}
 	ids := bucket.Readable(category, bucket.MinuteOf(f.Now()))
@@ -58,24 +60,25 @@ func (f *Folder) vet(ctx context.Context, category string) error {
 			}
 		}
 	}
-	vetted.Store(category, struct{}{})
+	validated.Store(category, struct{}{})
 	return nil
 }
 
-// partitions lists the log's partitions. If it has been rewound, everything is
-// vetted and followed afresh. The caller must not hold following.
+// partitions lists the log's partitions. If the log has been rewound, it closes every
+// consumer and has every category validated again. The caller must not hold
+// consumersMu.
 func (f *Folder) partitions(ctx context.Context) ([]record.Partition, error) {
 	partitions, err := f.Log.Partitions(ctx)
 	if len(partitions) > 0 && int64(partitions[0].Rewinds) > f.rewinds.Load() {
-		f.following.Lock()
-		defer f.following.Unlock()
-		for _, w := range f.followers {
-			f.dismiss(w)
+		f.consumersMu.Lock()
+		defer f.consumersMu.Unlock()
+		for _, w := range f.consumers {
+			f.closeConsumer(w)
 		}
-		f.vetted.Store(&sync.Map{})
+		f.validated.Store(&sync.Map{})
 		f.rebuilding.Store(true)
 		f.rewinds.Store(int64(partitions[0].Rewinds))
-		f.Suspect()
+		f.RequestCheck()
 	}
 	return partitions, err
 }

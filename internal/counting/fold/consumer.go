@@ -12,15 +12,16 @@ import (
 )
 
 const (
-	// turn is how long a follower reads before it flushes and lets others work.
-	turn = 300 * time.Millisecond
-	// summariesBudget bounds the memory of a follower's summaries, between records.
+	// timeSlice is how long a consumer reads before it flushes and lets others work.
+	timeSlice = 300 * time.Millisecond
+	// summariesBudget bounds the memory of a consumer's summaries, between records.
 	summariesBudget = 64 << 20
 )
 
-// follower folds one partition. After bucket.ErrMoved it must be thrown away;
-// after any other error it can go on.
-type follower struct {
+// consumer reads one partition of the log and counts its records into buckets. After
+// bucket.ErrMoved the consumer must be discarded; after any other error it can be used
+// again.
+type consumer struct {
 	*Folder
 	partition int
 	rewinds   int   // of the log, when it began
@@ -28,15 +29,15 @@ type follower struct {
 	open      map[bucket.ID]*openBucket
 	// unsaved has the mark that each bucket's snapshot must reach before the
 	// partition's folded position may pass what has been flushed.
-	unsaved   map[bucket.ID]int64
-	folded    int64 // as of its last checkpoint
-	stuck     bool  // the last flush failed
-	dismissed bool
-	bytes     int
-	count     record.Count
+	unsaved     map[bucket.ID]int64
+	folded      int64 // as of its last checkpoint
+	flushFailed bool
+	closed      bool
+	bytes       int
+	count       record.Count
 }
 
-// openBucket is a bucket that the follower is counting into.
+// openBucket is a bucket that the consumer is counting into.
 type openBucket struct {
 	summary *sketch.Summary
 	run     string
@@ -52,15 +53,15 @@ type openBucket struct {
 
 func (o *openBucket) unsent() bool { return o.end > o.mark }
 
-func newFollower(f *Folder, p record.Partition) *follower {
-	return &follower{Folder: f, partition: p.Number, rewinds: p.Rewinds, pos: p.Folded, folded: p.Folded,
+func newConsumer(f *Folder, p record.Partition) *consumer {
+	return &consumer{Folder: f, partition: p.Number, rewinds: p.Rewinds, pos: p.Folded, folded: p.Folded,
 		open: map[bucket.ID]*openBucket{}, unsaved: map[bucket.ID]int64{}}
 }
 
-// step reads towards end for one turn, then flushes what is due, or with all
-// set, everything once it has reached end.
-func (w *follower) step(ctx context.Context, end int64, all bool) error {
-	if w.stuck { // It may have been applied, and can be recognised only as it was.
+// step reads records towards end for one timeSlice, and then flushes the buckets that
+// are due. With all set, it flushes every bucket once it has reached end.
+func (w *consumer) step(ctx context.Context, end int64, all bool) error {
+	if w.flushFailed { // Redis may have applied that flush, and recognises a retry only if it is unchanged.
 		if err := w.flush(ctx, true); err != nil {
 			return err
 		}
@@ -72,8 +73,8 @@ func (w *follower) step(ctx context.Context, end int64, all bool) error {
 	return errors.Join(err, w.flush(ctx, all && w.pos >= end))
 }
 
-func (w *follower) read(ctx context.Context, end int64) error {
-	for began := time.Now(); w.pos < end && time.Since(began) < turn; {
+func (w *consumer) read(ctx context.Context, end int64) error {
+	for began := time.Now(); w.pos < end && time.Since(began) < timeSlice; {
 		records, err := w.Log.Read(ctx, w.partition, w.pos, end)
 		if err != nil {
 			return err
@@ -87,7 +88,7 @@ func (w *follower) read(ctx context.Context, end int64) error {
 			}
 			w.pos++
 			w.Log.Consumed(w.partition, w.pos)
-			if err := w.shed(ctx); err != nil {
+			if err := w.enforceBudget(ctx); err != nil {
 				return err
 			}
 		}
@@ -96,7 +97,7 @@ func (w *follower) read(ctx context.Context, end int64) error {
 }
 
 // fold counts the record at w.pos: all of it, or on an error none.
-func (w *follower) fold(ctx context.Context, data []byte) error {
+func (w *consumer) fold(ctx context.Context, data []byte) error {
 	now, touched := w.Now(), time.Now()
 	err := record.EachGroup(data, func(g record.Group) error {
 		for _, span := range spans {
@@ -120,7 +121,7 @@ func (w *follower) fold(ctx context.Context, data []byte) error {
 
 var spans = [...]int64{bucket.Minute, bucket.Hour}
 
-func (w *follower) foldGroup(g record.Group, now time.Time) error {
+func (w *consumer) foldGroup(g record.Group, now time.Time) error {
 	var into []*openBucket
 	for _, span := range spans {
 		o := w.open[bucket.Containing(g.Category, g.Minute, span)]
@@ -163,8 +164,8 @@ func addCount(s *sketch.Summary, hash uint64, c *record.Count) {
 // openBucket learns how far a bucket has counted this partition. Every earlier
 // record for it is behind its snapshot's mark or its unsaved one, so a bucket
 // that holds both has no hole.
-func (w *follower) openBucket(ctx context.Context, id bucket.ID) error {
-	if err := w.vet(ctx, id.Category); err != nil {
+func (w *consumer) openBucket(ctx context.Context, id bucket.ID) error {
+	if err := w.validateCategory(ctx, id.Category); err != nil {
 		return err
 	}
 	head, err := w.restore(ctx, id, false)
@@ -175,25 +176,25 @@ func (w *follower) openBucket(ctx context.Context, id bucket.ID) error {
 	if mark < w.unsaved[id] {
 		return bucket.ErrMoved
 	}
-	if mark > w.pos { // An earlier follower flushed it, but may not have saved it.
+	if mark > w.pos { // An earlier consumer flushed it, but may not have saved it.
 		w.unsaved[id] = mark
 	}
-	if id.Span == bucket.Hour && head.Version == "" { // Only vetAll reads it, as a second source.
+	if id.Span == bucket.Hour && head.Version == "" { // validateCategories reads this set as well as the log's.
 		w.Redis.SAdd(ctx, w.Store.CategoriesKey(), id.Category)
 	}
-	w.seen.join(id, head.Marks)
+	w.watermarks.advance(id, head.Marks)
 	w.open[id] = &openBucket{summary: sketch.New(w.Store.Capacity(), w.Sketches), run: rand.Text()[:12], mark: mark}
 	return nil
 }
 
-func (w *follower) closeBucket(id bucket.ID) {
+func (w *consumer) closeBucket(id bucket.ID) {
 	summary := w.open[id].summary
 	w.bytes -= summary.Bytes()
 	summary.Release()
 	delete(w.open, id)
 }
 
-func (w *follower) release() {
+func (w *consumer) release() {
 	for id := range w.open {
 		w.closeBucket(id)
 	}

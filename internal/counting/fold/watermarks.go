@@ -9,14 +9,16 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// seenMarks holds the furthest marks that each bucket is known to have had.
-// Compare a bucket only with marks that were taken from here before it was read.
-type seenMarks struct {
+// highWatermarks holds the furthest marks (log positions) that each bucket is known to
+// have reached. A caller must take the watermarks before it reads the bucket:
+// otherwise a flush between the two reads would look like lost data.
+type highWatermarks struct {
 	mu    sync.Mutex
 	marks map[bucket.ID]record.Positions // a value is replaced, never changed
 }
 
-func (s *seenMarks) join(id bucket.ID, marks record.Positions) {
+// advance raises a bucket's watermarks to marks. It never lowers one.
+func (s *highWatermarks) advance(id bucket.ID, marks record.Positions) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.marks == nil {
@@ -27,7 +29,7 @@ func (s *seenMarks) join(id bucket.ID, marks record.Positions) {
 	}
 }
 
-func (s *seenMarks) of(ids []bucket.ID) []record.Positions {
+func (s *highWatermarks) of(ids []bucket.ID) []record.Positions {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	marks := make([]record.Positions, len(ids))
@@ -38,7 +40,7 @@ func (s *seenMarks) of(ids []bucket.ID) []record.Positions {
 }
 
 // live forgets the buckets that have expired, and returns the rest by category.
-func (s *seenMarks) live(now time.Time) map[string][]bucket.ID {
+func (s *highWatermarks) live(now time.Time) map[string][]bucket.ID {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	maps.DeleteFunc(s.marks, func(id bucket.ID, _ record.Positions) bool { return id.Life(now) <= 0 })
@@ -49,8 +51,8 @@ func (s *seenMarks) live(now time.Time) map[string][]bucket.ID {
 	return ids
 }
 
-// forget keeps the buckets' names but not their marks.
-func (s *seenMarks) forget() {
+// reset clears every bucket's watermarks, and keeps the list of buckets.
+func (s *highWatermarks) reset() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for id := range s.marks {

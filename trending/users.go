@@ -6,16 +6,18 @@ import (
 	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
-// crowd is what some buckets' notes say of the people behind an item.
-type crowd struct {
+// userStats is what the notes of some buckets record about one item: how many distinct
+// users it had, by a HyperLogLog, and its most common spelling.
+type userStats struct {
 	users    int64 // distinct, among the covered events and the samples
 	covered  int64 // events whose users were all kept
 	missing  int64 // about how many more had users
 	spelling string
 }
 
-func (r *reading) crowd(buckets []*bucket.Bucket, item string) crowd {
-	var c crowd
+// userStats merges an item's notes from some buckets.
+func (r *bucketReader) userStats(buckets []*bucket.Bucket, item string) userStats {
+	var c userStats
 	var users hll.Set
 	var spelling []byte
 	var lead int64 // of spelling, in a Boyer-Moore vote
@@ -40,9 +42,10 @@ func (r *reading) crowd(buckets []*bucket.Bucket, item string) crowd {
 	return c
 }
 
-// people estimates how many are behind a count. Where events name no users, the
-// count stands in; where their users were not kept, they are taken to be like the rest.
-func (c crowd) people(count int64) float64 {
+// estimateUsers estimates how many distinct users produced count events. An event that
+// names no user counts as one user. Events whose users were not kept are assumed to
+// have as many users per event as those whose users were kept.
+func (c userStats) estimateUsers(count int64) float64 {
 	anonymous := max(0, count-c.covered-c.missing)
 	switch {
 	case c.users == 0 || (c.covered == 0 && c.users >= bucket.SampleSize):
