@@ -12,7 +12,7 @@ import (
 // cleanupFiles bounds the files that one transaction expires or condemns.
 const cleanupFiles = 500
 
-// expire retires the files whose every count is past retention.
+// expire moves to the trash the files whose every count is past retention.
 func (a *Archive) expire(ctx context.Context) error {
 	if a.opts.Retention == 0 {
 		return nil
@@ -29,7 +29,7 @@ func (a *Archive) expire(ctx context.Context) error {
 			if _, err := tx.ExecContext(ctx, `UPDATE tl_archive SET expired_before = $1 WHERE expired_before < $1`, end); err != nil {
 				return err
 			}
-			return a.retire(ctx, tx, files)
+			return a.moveToTrash(ctx, tx, files)
 		})
 		if err != nil {
 			return err

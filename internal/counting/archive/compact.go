@@ -10,13 +10,13 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// A partition is compacted once it has crowdedFiles new small files, or has had
+// A partition is compacted once it has compactAtFiles new small files, or has had
 // none for quietTime. The rest bound one pass and one transaction.
 const (
-	crowdedFiles  = 16
-	quietTime     = 10 * time.Minute
-	maxPartitions = 1024
-	maxInputs     = 256
+	compactAtFiles = 16
+	quietTime      = 10 * time.Minute
+	maxPartitions  = 1024
+	maxInputs      = 256
 )
 
 // smallWeight is the weight under which a file is worth merging with others.
@@ -30,7 +30,7 @@ func (a *Archive) compact(ctx context.Context, t *table) error {
 		due = append(due, p)
 		return err
 	}, `SELECT category, hour FROM tl_archive_files WHERE fresh GROUP BY category, hour
-		HAVING count(*) >= $1 OR max(written_at) <= $2 LIMIT $3`, crowdedFiles, a.inMillis(-quietTime), maxPartitions)
+		HAVING count(*) >= $1 OR max(written_at) <= $2 LIMIT $3`, compactAtFiles, a.inMillis(-quietTime), maxPartitions)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (a *Archive) compactPartition(ctx context.Context, t *table, p partition) e
 		}
 		// What is merged stays fresh while more waits, in case the worker dies now.
 		more := n < len(small) || n == maxInputs
-		if err := a.publish(ctx, t, []plan{t.asOne(p)}, more, func(tx *sql.Tx) error { return a.retire(ctx, tx, small[:n]) }); err != nil {
+		if err := a.publish(ctx, t, []plan{t.asOne(p)}, more, func(tx *sql.Tx) error { return a.moveToTrash(ctx, tx, small[:n]) }); err != nil {
 			return err
 		}
 	}

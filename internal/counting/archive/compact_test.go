@@ -14,12 +14,12 @@ import (
 func TestSmallFilesAreMerged(t *testing.T) {
 	w := newWorld(t, testserver.SQLiteURL(t))
 	var files []int
-	for range crowdedFiles + 2 {
+	for range compactAtFiles + 2 {
 		w.log(0, count("a", now, "x", 1))
 		w.pass()
 		files = append(files, len(w.manifest()))
 	}
-	same(t, []int{crowdedFiles - 1, 1, 2, 3}, files[crowdedFiles-2:])
+	same(t, []int{compactAtFiles - 1, 1, 2, 3}, files[compactAtFiles-2:])
 	w.clock.Advance(quietTime)
 	w.pass()
 	same(t, 1, len(w.manifest()))

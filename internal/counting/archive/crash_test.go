@@ -188,7 +188,7 @@ func TestInstancesTakeTurns(t *testing.T) {
 			turns   int
 		}{{0, 1}, {time.Second, 1}, {w.opts.Interval, 2}, {-time.Hour, 3}} {
 			w.clock.Advance(step.advance)
-			must(t, w.twin().takeTurn(t.Context(), "job", func(context.Context) error { turns++; return nil }))
+			must(t, w.twin().runWithLease(t.Context(), "job", func(context.Context) error { turns++; return nil }))
 			same(t, step.turns, turns)
 		}
 	})

@@ -76,7 +76,7 @@ func (a *Archive) publish(ctx context.Context, t *table, plans []plan, fresh boo
 	}
 	err := a.change(ctx, func(tx *sql.Tx) error {
 		for _, f := range files {
-			if err := a.enlist(ctx, tx, f); err != nil {
+			if err := a.addToManifest(ctx, tx, f); err != nil {
 				return err
 			}
 		}
@@ -103,8 +103,8 @@ func (a *Archive) trash(ctx context.Context, tx *sql.Tx, paths ...string) error 
 	return nil
 }
 
-// enlist moves a file from the trash to the manifest.
-func (a *Archive) enlist(ctx context.Context, tx *sql.Tx, f file) error {
+// addToManifest moves a file from the trash to the manifest.
+func (a *Archive) addToManifest(ctx context.Context, tx *sql.Tx, f file) error {
 	if err := execOne(ctx, tx, `DELETE FROM tl_archive_trash WHERE path = $1 AND delete_after <> 0`, f.path); err != nil {
 		return err
 	}
@@ -115,8 +115,8 @@ func (a *Archive) enlist(ctx context.Context, tx *sql.Tx, f file) error {
 	return err
 }
 
-// retire moves files from the manifest to the trash.
-func (a *Archive) retire(ctx context.Context, tx *sql.Tx, files []file) error {
+// moveToTrash moves files from the manifest to the trash.
+func (a *Archive) moveToTrash(ctx context.Context, tx *sql.Tx, files []file) error {
 	for _, f := range files {
 		if err := execOne(ctx, tx, `DELETE FROM tl_archive_files WHERE path = $1`, f.path); err != nil {
 			return err

@@ -36,12 +36,12 @@ func listParts(ctx context.Context, q sqldb.Querier) ([]part, error) {
 // batch is the oldest rows of some partitions, summed.
 type batch struct {
 	*table
-	taken       []stretch
+	taken       []positionRange
 	rows, bytes int64
 }
 
-// stretch is the positions [from, to) of a partition.
-type stretch struct {
+// positionRange is the positions [from, to) of a partition.
+type positionRange struct {
 	part     int
 	from, to int64
 }
@@ -76,12 +76,12 @@ func (a *Archive) move(ctx context.Context, t *table) error {
 
 // take adds a partition's oldest rows to a batch, while it has room.
 func (a *Archive) take(ctx context.Context, tx *sql.Tx, b *batch, p part, now int64) error {
-	s := stretch{part: p.id}
+	s := positionRange{part: p.id}
 	if err := tx.QueryRowContext(ctx, `SELECT first_pos FROM tl_log_partitions WHERE part = $1`, p.id).Scan(&s.from); err != nil {
 		return err
 	}
 	for s.to = s.from; s.to < p.folded && b.weight() < a.tableWeight && b.rows < batchRows && b.bytes < batchBytes; {
-		rows, size, err := a.nextChunk(ctx, tx, stretch{p.id, s.to, min(p.folded, s.to+chunkLimit)}, now)
+		rows, size, err := a.nextChunk(ctx, tx, positionRange{p.id, s.to, min(p.folded, s.to+chunkLimit)}, now)
 		if err != nil {
 			return err
 		}
@@ -99,8 +99,8 @@ func (a *Archive) take(ctx context.Context, tx *sql.Tx, b *batch, p part, now in
 	return nil
 }
 
-// nextChunk tells how many of a stretch's first rows to read together, and their size.
-func (a *Archive) nextChunk(ctx context.Context, tx *sql.Tx, s stretch, now int64) (n, size int64, err error) {
+// nextChunk tells how many of a range's first rows to read together, and their size.
+func (a *Archive) nextChunk(ctx context.Context, tx *sql.Tx, s positionRange, now int64) (n, size int64, err error) {
 	var found int64
 	err = sqldb.Each(ctx, tx, func(rows *sql.Rows) error {
 		var writtenAt, length int64

@@ -124,7 +124,7 @@ func (t *table) drain() {
 	if len(t.sums) >= len(t.slots)/8*5 {
 		t.grow()
 	}
-	t.warm()
+	t.prefetch()
 	for i := range t.stage {
 		c := &t.stage[i]
 		owner := t.sumOf(c)
@@ -137,8 +137,9 @@ func (t *table) drain() {
 	t.stage, t.stageText = t.stage[:0], t.stageText[:0]
 }
 
-// warm loads into the cache what the staged counts' lookups will likely read.
-func (t *table) warm() {
+// prefetch loads into the CPU's cache what the staged counts' lookups will likely
+// read.
+func (t *table) prefetch() {
 	var found [stageSize]uint64
 	mask := uint32(len(t.slots) - 1)
 	for i := range t.stage {

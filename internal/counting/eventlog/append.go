@@ -25,13 +25,13 @@ func (l *Log) Append(ctx context.Context, a record.Append) (record.Receipt, erro
 		case <-ctx.Done():
 			l.queue.withdraw(r)
 			return record.Receipt{}, unavailable(ctx.Err())
-		case l.queue.turn <- struct{}{}:
+		case l.queue.leader <- struct{}{}:
 			select {
 			case <-r.done:
 			default: // The others' records do not depend on this caller staying.
 				l.commit(context.WithoutCancel(ctx), l.queue.take())
 			}
-			<-l.queue.turn
+			<-l.queue.leader
 		}
 	}
 }
@@ -42,7 +42,7 @@ func (l *Log) commit(ctx context.Context, group []*request) {
 	defer cancel()
 	// Every instance takes the guards' locks in one order.
 	slices.SortStableFunc(group, func(a, b *request) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Cursor, b.Cursor)) })
-	part, pos := int(l.homes[0].Load()), int64(0)
+	part, pos := int(l.writePartitions[0].Load()), int64(0)
 	var joined record.Record
 	err := l.atomically(ctx, group, func(tx sqldb.Querier) (err error) {
 		var passed []record.Record
@@ -50,7 +50,7 @@ func (l *Log) commit(ctx context.Context, group []*request) {
 			if err := l.guard(ctx, tx, r); err != nil {
 				return err
 			}
-			if r.err != nil && r.alone() {
+			if r.err != nil && r.needsOwnTx() {
 				return r.err
 			}
 			if r.err == nil && !r.receipt.Replayed && len(r.Data) > 0 {
@@ -64,7 +64,7 @@ func (l *Log) commit(ctx context.Context, group []*request) {
 		return err
 	})
 	if err == nil && len(joined.Data) > 0 {
-		l.recent.add(part, pos, joined.Data)
+		l.tail.add(part, pos, joined.Data)
 	}
 	for _, r := range group {
 		if err != nil { // Even a refusal may have rested on another's write that is now undone.
@@ -85,7 +85,7 @@ func (l *Log) atomically(ctx context.Context, group []*request, write func(sqldb
 // AppendTx adds a record inside the caller's transaction, on the same database.
 // It locks one partition until that ends, so it is best made the last statement.
 func (l *Log) AppendTx(ctx context.Context, tx *sql.Tx, r record.Record) error {
-	_, err := l.insert(ctx, tx, int(l.homes[1].Load()), r)
+	_, err := l.insert(ctx, tx, int(l.writePartitions[1].Load()), r)
 	return err
 }
 
@@ -94,11 +94,11 @@ func (l *Log) insert(ctx context.Context, tx sqldb.Querier, part int, r record.R
 		advance = `UPDATE tl_log_partitions SET next_pos = next_pos + 1 WHERE part = $1 RETURNING next_pos - 1 AS pos`
 		insert  = `INSERT INTO tl_log (part, written_at, min_minute, max_minute, data, pos) `
 	)
-	reached := l.ends.of(part)
+	reached := l.rewinds.of(part)
 	defer func() {
 		if err == nil && pos < reached {
-			l.ends.mu.Lock()
-			defer l.ends.mu.Unlock()
+			l.rewinds.mu.Lock()
+			defer l.rewinds.mu.Unlock()
 			l.rewind(part, pos)
 		}
 	}()

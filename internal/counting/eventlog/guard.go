@@ -13,8 +13,8 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// keyLife is how long an idempotency key is remembered.
-const keyLife = 24 * time.Hour
+// keyTTL is how long an idempotency key is remembered.
+const keyTTL = 24 * time.Hour
 
 // guard applies a request's guards, and leaves their verdict in it. An error is the database's.
 func (l *Log) guard(ctx context.Context, tx sqldb.Querier, r *request) error {
@@ -47,7 +47,7 @@ func (l *Log) claimKey(ctx context.Context, tx sqldb.Querier, r *request) error 
 	n, err := sqldb.Affected(ctx, tx, `
 		INSERT INTO tl_log_keys AS k (key_hash, fingerprint, events, expires_at) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (key_hash) DO UPDATE SET fingerprint = $2, events = $3, expires_at = $4 WHERE k.expires_at < $5`,
-		digest([]byte(r.Key)), digest(r.Fingerprint), r.Events, now.Add(keyLife).UnixMilli(), now.UnixMilli())
+		digest([]byte(r.Key)), digest(r.Fingerprint), r.Events, now.Add(keyTTL).UnixMilli(), now.UnixMilli())
 	if err != nil || n == 1 {
 		return err
 	}

@@ -28,7 +28,7 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 			l.Logger.Debug("the event log's leases were not renewed", "error", err)
 		}
 	}
-	rewinds := l.ends.rewound()
+	rewinds := l.rewinds.rewound()
 	var partitions []record.Partition
 	err := sqldb.Each(ctx, l.db.Read, func(rows *sql.Rows) error {
 		var p record.Partition
@@ -49,13 +49,14 @@ func (l *Log) Partitions(ctx context.Context) ([]record.Partition, error) {
 	return partitions, nil
 }
 
-// renew extends the leases on the home partitions and on those with records left
-// to fold, adopts any such that has lost its owner, and replaces a lost home.
-// Each statement takes one row's lock, so none can deadlock with an append.
+// renew extends the leases on this instance's write partitions and on partitions with
+// records left to fold. It adopts any of the latter that has lost its owner, and
+// replaces a write partition that another instance has taken. Each statement takes one
+// row's lock, so none can deadlock with an append.
 func (l *Log) renew(ctx context.Context) error {
 	l.renewed = time.Now()
 	wanted, err := sqldb.Column[int](ctx, l.db.Read, `SELECT part FROM tl_log_partitions WHERE `+l.free()+` AND (folded_pos < next_pos OR part IN ($2, $3))`,
-		l.owner, l.homes[0].Load(), l.homes[1].Load())
+		l.owner, l.writePartitions[0].Load(), l.writePartitions[1].Load())
 	if err != nil {
 		return err
 	}
@@ -65,9 +66,9 @@ func (l *Log) renew(ctx context.Context) error {
 			return err
 		}
 	}
-	for i := range l.homes {
-		for part, candidate := int(l.homes[i].Load()), 0; ; part, candidate = candidate, candidate+1 {
-			if part < 0 || int64(part) == l.homes[1-i].Load() {
+	for i := range l.writePartitions {
+		for part, candidate := int(l.writePartitions[i].Load()), 0; ; part, candidate = candidate, candidate+1 {
+			if part < 0 || int64(part) == l.writePartitions[1-i].Load() {
 				continue
 			}
 			if _, ours := leased[part]; !ours {
@@ -76,7 +77,7 @@ func (l *Log) renew(ctx context.Context) error {
 				}
 			}
 			if _, ours := leased[part]; ours {
-				l.homes[i].Store(int64(part))
+				l.writePartitions[i].Store(int64(part))
 				break
 			}
 		}
@@ -92,7 +93,7 @@ func (l *Log) free() string { return `(owner = $1 OR lease_until < ` + l.clock +
 // adds it to leased unless another instance holds it.
 func (l *Log) lease(ctx context.Context, part int, leased map[int]int64) error {
 	lock := ""
-	if int64(part) != l.homes[0].Load() && int64(part) != l.homes[1].Load() {
+	if int64(part) != l.writePartitions[0].Load() && int64(part) != l.writePartitions[1].Load() {
 		// An instance that froze in mid-append holds its row, and must not hold up this one.
 		lock = l.db.Pick(` FOR UPDATE SKIP LOCKED`, ``)
 	}

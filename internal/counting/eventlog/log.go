@@ -41,15 +41,15 @@ type Log struct {
 	clock string // SQL for the database's time, in Unix milliseconds
 
 	// The partitions that group commits and AppendTx write to.
-	homes [2]atomic.Int64
+	writePartitions [2]atomic.Int64
 
 	leasing        sync.Mutex
 	leased         map[int]int64 // partition → its end when the lease began
 	renewed, swept time.Time
 
-	queue  queue
-	recent recent
-	ends   ends
+	queue   queue
+	tail    tailCache
+	rewinds rewindDetector
 }
 
 // Open leases partitions for a new instance.
@@ -60,9 +60,9 @@ func Open(ctx context.Context, db *sqldb.DB, opts Options) (*Log, error) {
 	if opts.Logger == nil {
 		opts.Logger = slog.Default()
 	}
-	l := &Log{db: db, Options: opts, owner: rand.Text(), queue: queue{turn: make(chan struct{}, 1)},
-		ends:  ends{reached: record.Positions{}, fellTo: record.Positions{}},
-		clock: db.Pick(`(extract(epoch FROM clock_timestamp()) * 1000)::bigint`, `CAST(unixepoch('subsec') * 1000 AS INTEGER)`)}
+	l := &Log{db: db, Options: opts, owner: rand.Text(), queue: queue{leader: make(chan struct{}, 1)},
+		rewinds: rewindDetector{reached: record.Positions{}, fellTo: record.Positions{}},
+		clock:   db.Pick(`(extract(epoch FROM clock_timestamp()) * 1000)::bigint`, `CAST(unixepoch('subsec') * 1000 AS INTEGER)`)}
 	var random [8]byte
 	_, _ = rand.Read(random[:])
 	seed := int64(binary.LittleEndian.Uint64(random[:]))
@@ -70,8 +70,8 @@ func Open(ctx context.Context, db *sqldb.DB, opts Options) (*Log, error) {
 		ON CONFLICT (id) DO UPDATE SET id = 1 RETURNING user_seed`, seed).Scan(&seed)
 	if err == nil {
 		l.seed = uint64(seed)
-		l.homes[0].Store(-1)
-		l.homes[1].Store(-1)
+		l.writePartitions[0].Store(-1)
+		l.writePartitions[1].Store(-1)
 		err = l.renew(ctx)
 	}
 	if err != nil {

@@ -17,7 +17,7 @@ const (
 
 // queue holds the requests that wait for the next group commit.
 type queue struct {
-	turn chan struct{} // held by the caller that is committing
+	leader chan struct{} // held by the caller that is committing
 
 	mu      sync.Mutex
 	waiting []*request
@@ -33,9 +33,9 @@ type request struct {
 
 func (r *request) guarded() bool { return r.Key != "" || r.Cursor != "" || len(r.Categories) > 0 }
 
-// alone reports whether the request can be refused after it has written
+// needsOwnTx reports whether the request can be refused after it has written
 // something, and so needs a transaction of its own.
-func (r *request) alone() bool { return len(r.Categories) > 0 || (r.Key != "" && r.Cursor != "") }
+func (r *request) needsOwnTx() bool { return len(r.Categories) > 0 || (r.Key != "" && r.Cursor != "") }
 
 func (q *queue) add(r *request) bool {
 	q.mu.Lock()
@@ -61,7 +61,7 @@ func (q *queue) take() []*request {
 	defer q.mu.Unlock()
 	n, size := 0, 0
 	for _, r := range q.waiting {
-		if n > 0 && (n == groupLength || size+len(r.Data) > groupBytes || r.alone() || q.waiting[0].alone()) {
+		if n > 0 && (n == groupLength || size+len(r.Data) > groupBytes || r.needsOwnTx() || q.waiting[0].needsOwnTx()) {
 			break
 		}
 		n, size = n+1, size+len(r.Data)

@@ -17,7 +17,7 @@ const (
 // Read returns some of the records in [from, to), starting at from. It returns
 // none if that one has been deleted, and nil in place of one that is corrupt.
 func (l *Log) Read(ctx context.Context, partition int, from, to int64) ([][]byte, error) {
-	if data := l.recent.find(partition, from); data != nil {
+	if data := l.tail.find(partition, from); data != nil {
 		return [][]byte{data}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)

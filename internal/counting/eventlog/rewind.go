@@ -6,34 +6,34 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// ends notices a database that has gone back in time under a running instance,
-// as after a restore, or a failover to a replica that lagged. Positions are then
-// used a second time, and all that was derived from the first use is void.
-type ends struct {
+// rewindDetector notices a database that has gone back in time under a running
+// instance, as after a restore, or a failover to a replica that lagged. Positions are
+// then used a second time, and all that was derived from the first use is void.
+type rewindDetector struct {
 	mu      sync.Mutex
 	reached record.Positions // the furthest seen since the last rewind
 	fellTo  record.Positions // of the partitions that were rewound
 	rewinds int
 }
 
-func (e *ends) of(partition int) int64 {
+func (e *rewindDetector) of(partition int) int64 {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.reached[partition]
 }
 
-func (e *ends) rewound() int {
+func (e *rewindDetector) rewound() int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.rewinds
 }
 
 // rewind records that a partition was found to end at pos, short of where it had reached.
-// The caller holds ends.mu.
+// The caller holds l.rewinds.mu.
 func (l *Log) rewind(partition int, pos int64) {
 	l.Logger.Warn("the event log has lost its latest records; was the database restored?", "partition", partition, "end", pos)
-	l.recent.clear()
-	e := &l.ends
+	l.tail.clear()
+	e := &l.rewinds
 	if before, fell := e.fellTo[partition]; !fell || pos < before {
 		e.fellTo[partition] = pos
 	}
@@ -44,7 +44,7 @@ func (l *Log) rewind(partition int, pos int64) {
 // checkEnds compares a listing with the last, and stamps it with the rewinds so
 // far. It reports false if there have been more than when the listing began.
 func (l *Log) checkEnds(partitions []record.Partition, rewinds int) bool {
-	e := &l.ends
+	e := &l.rewinds
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.rewinds != rewinds {

@@ -65,8 +65,8 @@ func New(a *archive.Archive, opts Options) *Counter {
 		admitted: make(chan struct{}, (1+queuePerSlot)*opts.Concurrency), running: make(chan struct{}, opts.Concurrency)}
 }
 
-// inTurn runs fn within the limits on time and concurrency.
-func (c *Counter) inTurn(ctx context.Context, fn func(context.Context) error) error {
+// withLimits runs fn within the limits on time and concurrency.
+func (c *Counter) withLimits(ctx context.Context, fn func(context.Context) error) error {
 	select {
 	case c.admitted <- struct{}{}:
 		defer func() { <-c.admitted }()

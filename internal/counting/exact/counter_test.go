@@ -21,16 +21,16 @@ func TestLimitsOnConcurrencyAndTime(t *testing.T) {
 			return ctx.Err()
 		}
 		for range admitted {
-			go func() { results <- c.inTurn(t.Context(), endless) }()
+			go func() { results <- c.withLimits(t.Context(), endless) }()
 		}
 		synctest.Wait()
 		same(t, 2, len(started))
-		refused(t, c.inTurn(t.Context(), endless), fault.Unavailable, "too many exact counts")
+		refused(t, c.withLimits(t.Context(), endless), fault.Unavailable, "too many exact counts")
 		for range admitted {
 			refused(t, <-results, fault.Unavailable, "within its 1m")
 		}
 		synctest.Wait()
-		must(t, c.inTurn(t.Context(), func(context.Context) error { return nil }))
+		must(t, c.withLimits(t.Context(), func(context.Context) error { return nil }))
 	})
 }
 

@@ -95,13 +95,13 @@ func (s *Spark) submit(ctx context.Context, dir string, jobArgs ...string) error
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("spark-submit failed (%w):\n%s", err, lastWords(log))
+		return fmt.Errorf("spark-submit failed (%w):\n%s", err, logTail(log))
 	}
 	return nil
 }
 
-// lastWords returns the end of Spark's output, without Java's stack frames.
-func lastWords(log *os.File) string {
+// logTail returns the end of Spark's output, without Java's stack frames.
+func logTail(log *os.File) string {
 	const maxBytes, maxLines = 256 << 10, 20
 	size, _ := log.Seek(0, io.SeekEnd)
 	text, _ := io.ReadAll(io.NewSectionReader(log, max(0, size-maxBytes), maxBytes))

@@ -21,7 +21,7 @@ func (c *Counter) Top(ctx context.Context, q trending.Query) (*trending.Result, 
 	k := j.Limit
 	j.Limit++ // The next one's count is the most that an unlisted item has.
 	var top []entry
-	err = c.inTurn(ctx, func(ctx context.Context) (err error) {
+	err = c.withLimits(ctx, func(ctx context.Context) (err error) {
 		if c.opts.Blocked != nil {
 			if j.Blocked, err = c.opts.Blocked(ctx, result.Category); err != nil {
 				return err

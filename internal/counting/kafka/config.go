@@ -39,8 +39,8 @@ type Config struct {
 	Logger  *slog.Logger
 
 	// Tests change these.
-	patience time.Duration // how long Kafka may go without answering
-	interval time.Duration // between checks of the topic, and between retries
+	brokerTimeout time.Duration // how long Kafka may go without answering
+	interval      time.Duration // between checks of the topic, and between retries
 }
 
 var topicName = regexp.MustCompile(`^[a-zA-Z0-9._-]{1,249}$`)
@@ -52,7 +52,7 @@ func (c *Config) complete() error {
 	c.DeadLetterTopic = cmp.Or(c.DeadLetterTopic, c.Topic+".dead")
 	c.Partitions = cmp.Or(c.Partitions, 16)
 	c.Logger = cmp.Or(c.Logger, slog.Default()).With("topic", c.Topic)
-	c.patience = cmp.Or(c.patience, 10*time.Second)
+	c.brokerTimeout = cmp.Or(c.brokerTimeout, 10*time.Second)
 	c.interval = cmp.Or(c.interval, time.Second)
 	if c.Now == nil {
 		c.Now = time.Now

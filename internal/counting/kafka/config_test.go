@@ -58,7 +58,7 @@ func TestTLSAndSASL(t *testing.T) {
 		"authority":          func(c *Config) { c.CAFile = stranger },
 		"client certificate": func(c *Config) { c.CertFile, c.KeyFile = stranger, stranger },
 	} {
-		i := r.start(right, wrong, publishOnly, func(c *Config) { c.patience = 500 * time.Millisecond })
+		i := r.start(right, wrong, publishOnly, func(c *Config) { c.brokerTimeout = 500 * time.Millisecond })
 		testserver.Eventually(t, func() error {
 			err := i.Ping(t.Context())
 			if err == nil || strings.Contains(err.Error(), password) {

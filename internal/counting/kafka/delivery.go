@@ -26,7 +26,7 @@ func (s *Stream) newDelivery(ctx context.Context) *delivery {
 	d := &delivery{client: s.client, done: make(chan struct{})}
 	// Cancelling a record fails all that share its partition's buffer, so a caller who hangs up must not.
 	d.ctx, d.finish = context.WithCancelCause(context.WithoutCancel(ctx))
-	d.watchdog = time.AfterFunc(s.cfg.patience, func() { d.finish(errNoAnswer) })
+	d.watchdog = time.AfterFunc(s.cfg.brokerTimeout, func() { d.finish(errNoAnswer) })
 	d.pending.Store(1) // for the sender, until it waits
 	acknowledged := 0  // the client answers one record at a time
 	d.answered = func(_ *kgo.Record, err error) {
@@ -35,7 +35,7 @@ func (s *Stream) newDelivery(ctx context.Context) *delivery {
 			return
 		}
 		if acknowledged++; acknowledged%256 == 0 {
-			d.watchdog.Reset(s.cfg.patience)
+			d.watchdog.Reset(s.cfg.brokerTimeout)
 		}
 		d.release()
 	}

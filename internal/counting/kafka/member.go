@@ -84,7 +84,7 @@ func (m *member) run(ctx context.Context) (err error) {
 		err = m.poll(ctx)
 	}
 	// Leaving hands the partitions on at once, but is not worth a long wait.
-	defer time.AfterFunc(m.cfg.patience/2, abandon).Stop()
+	defer time.AfterFunc(m.cfg.brokerTimeout/2, abandon).Stop()
 	m.reader.Close()
 	m.lag.Store(0)
 	return err

@@ -155,7 +155,7 @@ func TestSilentBrokersFailTheRequest(t *testing.T) {
 		r.kafka.KeepControl()
 		return nil, nil, true
 	})
-	i := r.start(publishOnly, func(c *Config) { c.patience = 200 * time.Millisecond })
+	i := r.start(publishOnly, func(c *Config) { c.brokerTimeout = 200 * time.Millisecond })
 	// More than the buffer holds, so that the sender itself has to be woken.
 	body := []byte(strings.Repeat(event("a")+"\n", maxBufferedRecords+1))
 	if _, err := i.produce(t.Context(), body, nil); !errors.Is(err, fault.Unavailable) || i.Stats().Produced != 0 {

@@ -90,7 +90,7 @@ func (r *rig) start(change ...func(*Config)) instance {
 	log := must(eventlog.Open(r.Context(), r.db, eventlog.Options{Now: r.clock.Now, Logger: logger}))(r)
 	pipeline := must(ingest.Start(r.redis.Client(), log, options))(r)
 	r.Cleanup(func() { _ = pipeline.Close(context.Background()) })
-	cfg := Config{Brokers: r.kafka.ListenAddrs(), Consume: true, Now: r.clock.Now, Logger: logger, patience: 2 * time.Minute, interval: 100 * time.Millisecond}
+	cfg := Config{Brokers: r.kafka.ListenAddrs(), Consume: true, Now: r.clock.Now, Logger: logger, brokerTimeout: 2 * time.Minute, interval: 100 * time.Millisecond}
 	for _, fn := range change {
 		fn(&cfg)
 	}

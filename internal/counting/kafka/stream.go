@@ -20,9 +20,9 @@ type Stream struct {
 	connection []kgo.Opt
 	client     *kgo.Client // produces and asks; each group member has another
 
-	topic   atomic.Pointer[topicState]
-	checked chan struct{} // closed once topic is set
-	refusal lastRefusal
+	topic      atomic.Pointer[topicState]
+	checked    chan struct{} // closed once topic is set
+	connectErr lastConnectError
 
 	deadLettersResume atomic.Int64 // Unix nanoseconds
 
@@ -50,7 +50,7 @@ func Open(pipeline *ingest.Pipeline, cfg Config) (_ *Stream, err error) {
 		s.connection, err = s.cfg.connection()
 	}
 	if err == nil {
-		s.client, err = kgo.NewClient(append(slices.Concat(s.connection, producerOptions(s.cfg.Topic)), kgo.WithHooks(&s.refusal))...)
+		s.client, err = kgo.NewClient(append(slices.Concat(s.connection, producerOptions(s.cfg.Topic)), kgo.WithHooks(&s.connectErr))...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("kafka: %w", err)

@@ -24,12 +24,12 @@ type topicState struct {
 	err error
 }
 
-// lastRefusal keeps why the latest connection failed, which says more than the
+// lastConnectError keeps why the latest connection failed, which says more than the
 // timeout that ends the client's retries.
-type lastRefusal struct{ atomic.Pointer[error] }
+type lastConnectError struct{ atomic.Pointer[error] }
 
 // OnBrokerConnect implements kgo.HookBrokerConnect.
-func (l *lastRefusal) OnBrokerConnect(broker kgo.BrokerMetadata, _ time.Duration, _ net.Conn, err error) {
+func (l *lastConnectError) OnBrokerConnect(broker kgo.BrokerMetadata, _ time.Duration, _ net.Conn, err error) {
 	if err == nil {
 		l.Store(nil)
 		return
@@ -66,7 +66,7 @@ func (s *Stream) watchTopic(ctx context.Context) {
 		id, err := s.checkTopic(ctx, s.cfg.Topic, partitions)
 		switch {
 		case err != nil:
-			if refusal := s.refusal.Load(); refusal != nil && errors.Is(err, context.DeadlineExceeded) {
+			if refusal := s.connectErr.Load(); refusal != nil && errors.Is(err, context.DeadlineExceeded) {
 				err = *refusal
 			}
 			if last.err == nil && ctx.Err() == nil {
@@ -89,7 +89,7 @@ func (s *Stream) watchTopic(ctx context.Context) {
 
 // checkTopic returns a topic's id. Given a number of partitions, it creates one that is missing.
 func (s *Stream) checkTopic(ctx context.Context, topic string, partitions int) (topicID, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.cfg.patience)
+	ctx, cancel := context.WithTimeout(ctx, s.cfg.brokerTimeout)
 	defer cancel()
 	id, err := s.lookUp(ctx, topic)
 	if partitions == 0 || !errors.Is(err, kerr.UnknownTopicOrPartition) {
@@ -141,7 +141,7 @@ const (
 // offsets returns one end of each partition. It leaves out those whose leader
 // does not answer, so that one of them does not hold up the others.
 func (s *Stream) offsets(ctx context.Context, partitions []int32, end int64) map[int32]int64 {
-	ctx, cancel := context.WithTimeout(ctx, s.cfg.patience)
+	ctx, cancel := context.WithTimeout(ctx, s.cfg.brokerTimeout)
 	defer cancel()
 	request := kmsg.NewPtrListOffsetsRequest()
 	request.Topics = []kmsg.ListOffsetsRequestTopic{{Topic: s.cfg.Topic}}

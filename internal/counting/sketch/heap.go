@@ -13,14 +13,14 @@ func (s *Summary) buildHeap() {
 		s.heap[i] = node{s.entries[i].total, i}
 	}
 	for i := len(s.heap)/2 - 1; i >= 0; i-- {
-		s.sink(i)
+		s.siftDown(i)
 	}
 }
 
 // hasLessThan reports whether some entry's total is below limit, and if so
 // leaves the smallest at the root.
 func (s *Summary) hasLessThan(limit int64) bool {
-	for root := &s.heap[0]; root.total < limit; s.sink(0) {
+	for root := &s.heap[0]; root.total < limit; s.siftDown(0) {
 		total := s.entries[root.entry].total
 		if total == root.total {
 			return true
@@ -30,7 +30,7 @@ func (s *Summary) hasLessThan(limit int64) bool {
 	return false
 }
 
-func (s *Summary) sink(i int) {
+func (s *Summary) siftDown(i int) {
 	heap, moving := s.heap, s.heap[i]
 	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
 		if child+1 < len(heap) && heap[child+1].total < heap[child].total {

@@ -99,7 +99,7 @@ func (s *Summary) displace(hash uint64, item []byte, before, n int64) *Entry {
 	}
 	s.unlink(index)
 	s.heap[0].total = before + n
-	s.sink(0)
+	s.siftDown(0)
 	return s.track(index, hash, item, before, n)
 }
 

@@ -12,10 +12,10 @@ import (
 
 const markerText = "This file shows Trendline that its archive is here. Keep it with the rest.\n"
 
-// checkHome makes sure that the store is the one that the manifest describes.
+// checkMarker makes sure that the store is the one that the manifest describes.
 // Otherwise two instances, each given a folder on its own disk, would split the
 // archive between them, and neither could read it.
-func (a *Archive) checkHome(ctx context.Context) error {
+func (a *Archive) checkMarker(ctx context.Context) error {
 	var marker string
 	var hasFiles bool
 	err := a.db.Read.QueryRowContext(ctx, `SELECT marker, EXISTS (SELECT 1 FROM tl_archive_files) FROM tl_archive`).Scan(&marker, &hasFiles)

@@ -12,13 +12,15 @@ import (
 // takes over within three intervals of that one's death.
 func (a *Archive) Repeat(ctx context.Context, job string, work func(context.Context) error) {
 	for pause.For(ctx, a.opts.Interval) {
-		if err := a.takeTurn(ctx, job, work); err != nil && ctx.Err() == nil {
+		if err := a.runWithLease(ctx, job, work); err != nil && ctx.Err() == nil {
 			a.opts.Logger.Error("a background job failed, and will be tried again", "job", job, "error", err)
 		}
 	}
 }
 
-func (a *Archive) takeTurn(ctx context.Context, job string, work func(context.Context) error) error {
+// runWithLease takes a job's lease and runs work, renewing the lease meanwhile. It
+// does nothing if the lease is already held.
+func (a *Archive) runWithLease(ctx context.Context, job string, work func(context.Context) error) error {
 	// A claim that lies too far ahead was made by a wrong clock.
 	err := execOne(ctx, a.db.Write, `INSERT INTO tl_archive_turns AS t (job, busy_until) VALUES ($1, $2)
 		ON CONFLICT (job) DO UPDATE SET busy_until = $2 WHERE t.busy_until <= $3 OR t.busy_until > $4`,
