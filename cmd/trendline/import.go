@@ -66,7 +66,7 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 	}
 	defer server.Close()
 	display := newImportDisplay(con.err)
-	opts.Observer, server.Patience = display, importPatience
+	opts.Observer, server.RetryTimeout = display, importPatience
 	server.OnRetry = func(err error, wait time.Duration) { display.Note(fmt.Sprintf("%v; trying again in %v", err, wait)) }
 
 	began := time.Now()

@@ -48,7 +48,7 @@ func (c *topCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer server.Close()
-	server.Patience = 5 * time.Second
+	server.RetryTimeout = 5 * time.Second
 	text, err := c.fetch(ctx, server)
 	if err != nil {
 		return err

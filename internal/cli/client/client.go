@@ -23,8 +23,8 @@ const (
 
 // Client calls one server. It is safe for concurrent use.
 type Client struct {
-	// Patience is the most that one call waits between its tries, in all.
-	Patience time.Duration
+	// RetryTimeout bounds the total time that one call waits between its tries.
+	RetryTimeout time.Duration
 	// OnRetry, when set, hears of each failed try that another will follow.
 	OnRetry func(err error, wait time.Duration)
 
@@ -60,10 +60,10 @@ func New(baseURL, key string) (*Client, error) {
 	transport.MaxIdleConnsPerHost = 16
 	transport.ResponseHeaderTimeout = replyTimeout
 	return &Client{
-		Patience: time.Minute,
-		base:     strings.TrimRight(u.String(), "/"),
-		key:      key,
-		sleep:    sleep,
+		RetryTimeout: time.Minute,
+		base:         strings.TrimRight(u.String(), "/"),
+		key:          key,
+		sleep:        sleep,
 		http: &http.Client{
 			Transport: transport,
 			// Following a redirect would turn a POST into a GET that stores nothing.
@@ -102,7 +102,7 @@ func (c *Client) do(ctx context.Context, req request, out any) error {
 		}
 		defer body.Close()
 		if reply, err = io.ReadAll(io.LimitReader(body, maxReply)); err != nil {
-			return c.lost(err)
+			return c.transportError(err)
 		}
 		return nil
 	})
@@ -143,12 +143,12 @@ func (c *Client) try(ctx context.Context, req request, idempotencyKey string) (i
 	}
 	resp, err := c.http.Do(r)
 	if err != nil {
-		return nil, c.lost(err)
+		return nil, c.transportError(err)
 	}
 	c.answered.Store(true)
 	if resp.StatusCode >= 300 {
 		defer resp.Body.Close()
-		return nil, c.refusal(resp)
+		return nil, c.responseError(resp)
 	}
 	return resp.Body, nil
 }

@@ -27,7 +27,7 @@ func (p *Problem) Error() string {
 	return text
 }
 
-func (c *Client) refusal(resp *http.Response) error {
+func (c *Client) responseError(resp *http.Response) error {
 	p := new(Problem)
 	if json.NewDecoder(io.LimitReader(resp.Body, 1<<16)).Decode(p) != nil || p.Detail == "" {
 		p.Detail = fmt.Sprintf("%s answered %q, and not as Trendline does; check --url", c.base, http.StatusText(resp.StatusCode))
@@ -43,8 +43,8 @@ func (c *Client) refusal(resp *http.Response) error {
 	return p
 }
 
-// lost explains a try that got no whole reply.
-func (c *Client) lost(err error) error {
+// transportError explains a try that got no whole reply.
+func (c *Client) transportError(err error) error {
 	if inner, ok := errors.AsType[*url.Error](err); ok {
 		err = inner.Err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/pause"
 )
 
-// retry calls try, always with the same key, until it succeeds, fails for good, or has used up Patience.
+// retry calls try, always with the same key, until it succeeds, fails for good, or has used up RetryTimeout.
 func (c *Client) retry(ctx context.Context, try func(idempotencyKey string) error) error {
 	key, backoff := rand.Text(), 100*time.Millisecond
 	for waited := time.Duration(0); ; backoff = min(2*backoff, 5*time.Second) {
@@ -27,7 +27,7 @@ func (c *Client) retry(ctx context.Context, try func(idempotencyKey string) erro
 			return err
 		}
 		wait := max(backoff, passing.after)
-		if waited += wait; waited > c.Patience {
+		if waited += wait; waited > c.RetryTimeout {
 			return passing.error
 		}
 		if c.OnRetry != nil {

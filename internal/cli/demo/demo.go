@@ -11,10 +11,10 @@ import (
 
 // A Demo feeds one server. The same seed and clock give the same traffic.
 type Demo struct {
-	client  *client.Client
-	now     func() time.Time
-	crowd   crowd
-	society society
+	client *client.Client
+	now    func() time.Time
+	events eventGenerator
+	social socialGenerator
 
 	sentUntil time.Time // where the next events begin
 	toRetweet string    // the id of a tweet from a while ago
@@ -24,16 +24,16 @@ type Demo struct {
 func New(c *client.Client, seed uint64, now func() time.Time) *Demo {
 	firstBurst := now().Add(-burstLead)
 	return &Demo{
-		client:  c,
-		now:     now,
-		crowd:   crowd{random: rand.New(rand.NewPCG(seed, 1)), firstBurst: firstBurst},
-		society: society{random: rand.New(rand.NewPCG(seed, 2)), firstBurst: firstBurst},
+		client: c,
+		now:    now,
+		events: eventGenerator{random: rand.New(rand.NewPCG(seed, 1)), firstBurst: firstBurst},
+		social: socialGenerator{random: rand.New(rand.NewPCG(seed, 2)), firstBurst: firstBurst},
 	}
 }
 
 // Burst returns the hashtag that is bursting now.
 func (d *Demo) Burst() string {
-	return hashtags.bursting(d.now().Sub(d.crowd.firstBurst))[0]
+	return hashtags.bursting(d.now().Sub(d.events.firstBurst))[0]
 }
 
 func (d *Demo) send(ctx context.Context, events []event) error {

@@ -99,7 +99,7 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 func TestASeedDecidesTheTraffic(t *testing.T) {
 	traffic := func(seed uint64) []any {
 		d := New(nil, seed, func() time.Time { return noon })
-		return []any{d.society.follows(), d.society.past(noon), d.crowd.during(noon, time.Minute)}
+		return []any{d.social.follows(), d.social.past(noon), d.events.during(noon, time.Minute)}
 	}
 	first, again, other := traffic(1), traffic(1), traffic(2)
 	for i := range first {
@@ -111,7 +111,7 @@ func TestASeedDecidesTheTraffic(t *testing.T) {
 
 // Otherwise every item would rise, or fall, once the live flow took over.
 func TestThePastAndTheLiveFlowHaveOneRate(t *testing.T) {
-	c := crowd{random: rand.New(rand.NewPCG(1, 1)), firstBurst: noon.Add(24 * time.Hour)}
+	c := eventGenerator{random: rand.New(rand.NewPCG(1, 1)), firstBurst: noon.Add(24 * time.Hour)}
 	rate := func(span time.Duration) (count, people float64) {
 		for at := noon; at.Before(noon.Add(time.Hour)); at = at.Add(span) {
 			for _, e := range slices.DeleteFunc(c.during(at, span), func(e event) bool { return e.UserID == "" }) {

@@ -29,7 +29,7 @@ type Totals struct{ Users, Follows, Tweets, Events int }
 func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) {
 	now := d.now()
 	d.sentUntil = now
-	follows, tweets := d.society.follows(), d.society.past(now)
+	follows, tweets := d.social.follows(), d.social.past(now)
 	totals := Totals{Users: len(users), Follows: len(follows), Tweets: len(tweets)}
 	if err := load(ctx, d.client, "follows", follows); err != nil {
 		return totals, err
@@ -47,9 +47,9 @@ func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) 
 		}
 		start := end.Add(-1).Truncate(span)
 		if now.Sub(start) < time.Hour && start.Equal(start.Truncate(longTailEvery)) {
-			events = append(events, d.crowd.longTail(start)...)
+			events = append(events, d.events.longTail(start)...)
 		}
-		events = append(events, d.crowd.during(start, end.Sub(start))...)
+		events = append(events, d.events.during(start, end.Sub(start))...)
 		if end = start; len(events) >= eventsPerBatch || !end.After(oldest) {
 			if err := d.send(ctx, events); err != nil {
 				return totals, err

@@ -35,7 +35,7 @@ func (d *Demo) step(ctx context.Context, step int) error {
 	now := d.now()
 	// A slow request leaves no dip in the charts, and a night's sleep no spike.
 	if span := min(now.Sub(d.sentUntil), time.Minute); span > 0 {
-		if err := d.send(ctx, d.crowd.during(now.Add(-span), span)); err != nil {
+		if err := d.send(ctx, d.events.during(now.Add(-span), span)); err != nil {
 			return err
 		}
 	}
@@ -44,7 +44,7 @@ func (d *Demo) step(ctx context.Context, step int) error {
 		return nil
 	}
 	var posted struct{ ID string }
-	if err := d.client.Send(ctx, http.MethodPost, "/v1/tweets", d.society.tweet(now), &posted); err != nil {
+	if err := d.client.Send(ctx, http.MethodPost, "/v1/tweets", d.social.tweet(now), &posted); err != nil {
 		return err
 	}
 	if step/tweetEvery%retweetEvery != 0 {
@@ -58,7 +58,7 @@ func (d *Demo) step(ctx context.Context, step int) error {
 }
 
 func (d *Demo) retweet(ctx context.Context, id string) error {
-	err := d.client.Send(ctx, http.MethodPost, "/v1/tweets/"+id+"/retweets", tweet{UserID: d.society.author()}, nil)
+	err := d.client.Send(ctx, http.MethodPost, "/v1/tweets/"+id+"/retweets", tweet{UserID: d.social.author()}, nil)
 	// Whoever is trying things out may have deleted the tweet, or blocked its fan.
 	var problem *client.Problem
 	if errors.As(err, &problem) && (problem.Status == http.StatusNotFound || problem.Status == http.StatusForbidden) {

@@ -17,19 +17,19 @@ var (
 	errDeleted = errors.New("marked as deleted")
 )
 
-// stop is a row's error that puts the whole file in doubt.
-type stop struct{ error }
+// fatalError marks an error in one row that must stop the whole import.
+type fatalError struct{ error }
 
-func (s stop) Unwrap() error { return s.error }
+func (s fatalError) Unwrap() error { return s.error }
 
-// stops reports whether a row's error is a reason to read no further.
-func stops(err error) bool {
+// isFatal reports whether a row's error is a reason to read no further.
+func isFatal(err error) bool {
 	if err == nil {
 		return false
 	}
 	_, isOrder := errors.AsType[*dates.OrderError](err)
-	_, isStop := errors.AsType[stop](err)
-	return isOrder || isStop || errors.Is(err, dates.ErrZone)
+	_, isMarked := errors.AsType[fatalError](err)
+	return isOrder || isMarked || errors.Is(err, dates.ErrZone)
 }
 
 var clockOnly = regexp.MustCompile(`^\s*\d{1,2}:\d\d(?:[:.,\d]*)\s*(?:[A-Za-z.]*|[+-][\d:]+)\s*$`)
@@ -37,16 +37,16 @@ var clockOnly = regexp.MustCompile(`^\s*\d{1,2}:\d\d(?:[:.,\d]*)\s*(?:[A-Za-z.]*
 // converter turns the rows of one file into lines of the bulk protocol.
 type converter struct {
 	*schema
-	opts    *Options
-	dates   dates.Parser
-	shift   time.Duration // added to every time
-	repeats *repeats      // nil when the lines will not be sent
+	opts       *Options
+	dates      dates.Parser
+	shift      time.Duration     // added to every time
+	duplicates *duplicateCounter // nil when the lines will not be sent
 
 	// What the rows so far have shown.
 	first      string // describes the first binding
 	userColumn string
 	timed      bool
-	doubts     [roles]doubts
+	idCheckers [roles]idChecker
 
 	// The shape of the latest row.
 	columns []rowfile.Column
@@ -131,7 +131,7 @@ func (c *converter) id(r role, required bool) string {
 		var err error
 		id, err = identifier(v)
 		c.fail(r, err)
-		c.doubts[r].see(id)
+		c.idCheckers[r].observe(id)
 	}
 	if required {
 		c.needed(r, id)

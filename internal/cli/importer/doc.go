@@ -1,19 +1,19 @@
 // Package importer loads files of tweets, relations or events into a running server.
 //
-// A file is read more than once, in constant memory. The survey (survey.go) reads
+// A file is read more than once, in constant memory. The prescan (prescan.go) reads
 // every file to its end before anything is sent, and settles what is true of a
 // file as a whole: its encoding, its columns, the order of its dates, and that it
 // is not cut short. Whatever is ambiguous stops the import there, with the flag
 // that settles it. Then the rows are converted (convert.go) and sent in batches
 // (sender.go) while the next batch is read. Retweets go in a last pass, after
-// every original, and relations go grouped by user (piles.go). A pipe can be read
-// only once, so it has no survey, and its rows are sent as they come (pipe.go).
+// every original, and relations go grouped by user (spill.go). A pipe can be read
+// only once, so it has no prescan, and its rows are sent as they come (pipe.go).
 //
 // Sending a row again stores nothing:
 //
 //   - a relation is its own identity;
 //   - a tweet has its id, or else a key made of its content and of how many
-//     identical rows came before it (repeats.go);
+//     identical rows came before it (duplicates.go);
 //   - an event is a row number in a file named by its content, and the server
 //     keeps a cursor for each such name, moved in the commit that counts the rows.
 //

@@ -12,7 +12,7 @@ func (c *converter) event() {
 	c.time("timestamp", c.when(false))
 	id, err := item(c.value(roleItem))
 	c.fail(roleItem, err)
-	c.doubts[roleItem].see(id)
+	c.idCheckers[roleItem].observe(id)
 	c.text("item_id", c.needed(roleItem, id))
 	c.text("type", c.needed(roleType, c.eventType()))
 	c.text("user_id", c.id(roleUser, false))

@@ -49,7 +49,7 @@ func Run(ctx context.Context, server *client.Client, opts Options) (Summary, err
 		if in.pipe {
 			continue
 		}
-		if err := j.survey(ctx, in); err != nil {
+		if err := j.prescan(ctx, in); err != nil {
 			return Summary{}, fmt.Errorf("%s: %w", in.name, err)
 		}
 		total += in.rows

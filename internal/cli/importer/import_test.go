@@ -40,7 +40,7 @@ func TestDoubtStopsBeforeAnythingIsSent(t *testing.T) {
 		{follows, `{"user_id":"a","blocks":"b"}`, "no column for target_id"},
 		{events, "item,count\na,1\n", "--type"},
 		{events, "what,sort\nx,product\ny,product\n", "no column for item_id"},
-		{events, "item,type,count\n" + strings.Repeat("a,b,many\n", hopeless+1), "no row can be read; line 2: count"},
+		{events, "item,type,count\n" + strings.Repeat("a,b,many\n", badRowLimit+1), "no row can be read; line 2: count"},
 	} {
 		got := importTexts(t, test.opts, good[test.opts.Kind], test.text)
 		if got.err == nil || !strings.Contains(got.err.Error(), test.want) || len(got.lines) > 0 {
@@ -238,7 +238,7 @@ func TestMarkOfNoneIsNoTweetID(t *testing.T) {
 }
 
 func TestRepeatsOverflowToFurtherLevels(t *testing.T) {
-	var r repeats
+	var r duplicateCounter
 	defer r.close()
 	for want := range uint32(3) {
 		for i := range 100 {

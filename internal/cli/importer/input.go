@@ -10,7 +10,7 @@ import (
 	"github.com/trendline/trendline/internal/cli/importer/dates"
 )
 
-// input is one file, and what its survey found.
+// input is one file, and what its prescan found.
 type input struct {
 	name  string
 	stdin io.Reader

@@ -14,23 +14,23 @@ type pass struct {
 	in       *input
 	retweets bool
 	c        *converter
-	piles    *piles // nil when rows go in the file's order
+	spill    *spillFiles // nil when rows go in the file's order
 	rows     int64
 }
 
 func (j *job) send(ctx context.Context, in *input, retweets bool) (err error) {
 	p := &pass{job: j, in: in, retweets: retweets, c: j.newConverter(in)}
-	p.c.repeats = new(repeats)
-	defer p.c.repeats.close()
+	p.c.duplicates = new(duplicateCounter)
+	defer p.c.duplicates.close()
 	if batches := in.rows / int64(batchRows[j.Kind]); batches > 1 && j.schema.name(roleTarget) != "" {
-		if p.piles, err = newPiles(batches); err != nil {
+		if p.spill, err = newSpillFiles(batches); err != nil {
 			return err
 		}
-		defer p.piles.close()
+		defer p.spill.close()
 	}
 	j.sender.begin(in)
-	if err = j.eachRow(ctx, in, p.visit); err == nil && p.piles != nil {
-		err = p.piles.drain(ctx, j.sender.add)
+	if err = j.eachRow(ctx, in, p.visit); err == nil && p.spill != nil {
+		err = p.spill.drain(ctx, j.sender.add)
 	}
 	if repeated := p.c.dates.Repeated; repeated > 0 && !retweets {
 		j.note(in, fmt.Sprintf("%d times are in an hour that %s has twice; taking the first", repeated, j.Zone))
@@ -45,10 +45,10 @@ func (j *job) send(ctx context.Context, in *input, retweets bool) (err error) {
 func (p *pass) visit(row *rowfile.Row) error {
 	c := p.c
 	line, err := c.convert(row)
-	if stops(err) {
+	if isFatal(err) {
 		return fmt.Errorf("%s: %w", row.Place, err)
 	}
-	// A pipe's first row stands in for a survey.
+	// A pipe's first row stands in for a prescan.
 	if p.rows++; p.in.pipe && p.rows == 1 && row.Err == nil {
 		if err := p.schema.Fits(row.Columns); err != nil {
 			return fmt.Errorf("%s: %w", row.Place, err)
@@ -61,8 +61,8 @@ func (p *pass) visit(row *rowfile.Row) error {
 	switch {
 	case !p.in.pipe && c.retweet != p.retweets:
 		return nil
-	case err == nil && p.piles != nil:
-		return p.piles.add(c.user, row.Place, line)
+	case err == nil && p.spill != nil:
+		return p.spill.add(c.user, row.Place, line)
 	case err == nil && p.rows == p.in.rows && c.at[roleCount] >= 0 && isTotal(row):
 		err = errors.New("this looks like a row of totals; remove it, or move it up if it is an item")
 	}

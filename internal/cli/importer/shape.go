@@ -15,7 +15,7 @@ import (
 func (c *converter) rebind(row *rowfile.Row) (err error) {
 	c.columns = row.Columns
 	if c.binding, err = c.bind(c.columns); err != nil {
-		return stop{err}
+		return fatalError{err}
 	}
 	if err := c.complete(c.binding, c.columns); err != nil {
 		return err
@@ -75,7 +75,7 @@ func (c *converter) overlookedTime(row *rowfile.Row) error {
 		_, notNumber := strconv.ParseFloat(text, 64)
 		recent := len(text) >= 10 && len(text) <= 14 && t.Year() >= 2006 && !t.After(c.opts.Now())
 		if c.unused(i) && (unordered || (err == nil && (notNumber != nil || recent))) {
-			return stop{fmt.Errorf("no column is named like %s, but %q holds %q; give --map %s=%s, or --map %s= to store every row as of now",
+			return fatalError{fmt.Errorf("no column is named like %s, but %q holds %q; give --map %s=%s, or --map %s= to store every row as of now",
 				name, column.Name, text, name, column.Name, name)}
 		}
 	}

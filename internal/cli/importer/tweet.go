@@ -14,7 +14,7 @@ import (
 func (c *converter) tweet() {
 	keptID := c.id(roleKeptID, false)
 	if keptID != "" && !c.opts.AsOf.IsZero() {
-		c.err = stop{errors.New("--as-of cannot move an export's tweets, since their ids hold their times; add --map trendline_id= to give them new ids")}
+		c.err = fatalError{errors.New("--as-of cannot move an export's tweets, since their ids hold their times; add --map trendline_id= to give them new ids")}
 	}
 	at := c.when(keptID == "")
 	c.text("user_id", c.id(roleUser, true))
@@ -29,7 +29,7 @@ func (c *converter) tweet() {
 		c.content()
 	}
 	externalID := c.externalID()
-	if keptID == "" && externalID == "" && c.err == nil && c.repeats != nil {
+	if keptID == "" && externalID == "" && c.err == nil && c.duplicates != nil {
 		c.text("key", c.contentKey(at))
 	}
 	c.text("trendline_id", keptID)
@@ -78,13 +78,13 @@ func (c *converter) content() {
 
 // contentKey names a row that has no id by its line so far and its time before
 // any shift, so that it is known again in a file that was mended, extended or
-// saved another way. Identical rows are told apart by their turn.
+// saved another way. Identical rows are told apart by how many came before.
 func (c *converter) contentKey(at time.Time) string {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s%d", c.line, at.UnixMilli()))
 	content := [16]byte(digest[:16])
-	turn, err := c.repeats.next(content)
+	occurrence, err := c.duplicates.next(content)
 	if err != nil {
-		c.err = stop{err}
+		c.err = fatalError{err}
 	}
-	return fmt.Sprintf("%x.%d", content, turn)
+	return fmt.Sprintf("%x.%d", content, occurrence)
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // date decides which of a text's numbers are the year, the month and the day.
-func (p *Parser) date(r reading, value string) (year, month, day int, err error) {
+func (p *Parser) date(r dateParts, value string) (year, month, day int, err error) {
 	n := r.numbers
 	switch {
 	case r.month > 0 && len(n) == 2 && len(n[0]) == 4:

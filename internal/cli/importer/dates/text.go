@@ -25,8 +25,8 @@ var zoneHours = map[string]int{
 	"JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
 }
 
-// reading is what was found in a text.
-type reading struct {
+// dateParts holds the parts of a date and time that parseParts found in a text.
+type dateParts struct {
 	clock    time.Duration
 	zone     *time.Location
 	zoneName string // one that only --timezone can explain, such as CST or IST
@@ -35,7 +35,7 @@ type reading struct {
 }
 
 func (p *Parser) parseText(value string) (time.Time, error) {
-	r, err := takeApart(value)
+	r, err := parseParts(value)
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -66,7 +66,7 @@ func (p *Parser) parseText(value string) (time.Time, error) {
 	return wall, fmt.Errorf("does not say which %s it means; %w", r.zoneName, ErrZone)
 }
 
-func takeApart(value string) (r reading, err error) {
+func parseParts(value string) (r dateParts, err error) {
 	text := strings.Join(strings.Fields(strings.ToUpper(value)), " ")
 	text = comment.ReplaceAllString(text, "")
 	text = compact.ReplaceAllString(apache.ReplaceAllString(text, "$1 "), "$1-$2-$3 $4:$5:$6")

@@ -17,7 +17,7 @@ func GuessEncoding(in *bufio.Reader) (string, error) {
 		_, err := io.Copy(io.Discard, in)
 		return "", err
 	}
-	var e evidence
+	var e encodingStats
 	if _, err := io.Copy(io.Discard, transform.NewReader(in, &e)); err != nil {
 		return "", err
 	}
@@ -33,8 +33,9 @@ func GuessEncoding(in *bufio.Reader) (string, error) {
 	return Western, nil
 }
 
-// evidence is a transformer that only counts.
-type evidence struct {
+// encodingStats counts the byte patterns from which GuessEncoding chooses an encoding.
+// It is a transformer that writes no output.
+type encodingStats struct {
 	transform.NopResetter
 	sequences    int // of several bytes, valid as UTF-8
 	bad          int // bytes that are not UTF-8
@@ -43,7 +44,7 @@ type evidence struct {
 	firstBadLine int
 }
 
-func (e *evidence) Transform(_, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+func (e *encodingStats) Transform(_, src []byte, atEOF bool) (nDst, nSrc int, err error) {
 	for nSrc < len(src) {
 		c := src[nSrc]
 		if c < utf8.RuneSelf {

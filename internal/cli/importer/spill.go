@@ -14,20 +14,20 @@ import (
 	"github.com/trendline/trendline/internal/cli/importer/rowfile"
 )
 
-const maxPiles = 200
+const maxSpillFiles = 200
 
-// piles groups relations by user, in temporary files. The server updates the
+// spillFiles groups relations by user, in temporary files. The server updates the
 // counts of every user in a batch, and in a batch of all different users that
 // costs several times what the rows do. A user's own rows keep their order.
-type piles struct {
+type spillFiles struct {
 	files   []*os.File
 	writers []*bufio.Writer
 }
 
-// newPiles makes about one pile for each batch.
-func newPiles(batches int64) (*piles, error) {
-	p := new(piles)
-	for range min(batches, maxPiles) {
+// newSpillFiles creates one temporary file for each batch, up to maxSpillFiles.
+func newSpillFiles(batches int64) (*spillFiles, error) {
+	p := new(spillFiles)
+	for range min(batches, maxSpillFiles) {
 		file, err := scratchFile()
 		if err != nil {
 			p.close()
@@ -38,7 +38,7 @@ func newPiles(batches int64) (*piles, error) {
 	return p, nil
 }
 
-func (p *piles) add(user string, place rowfile.Place, line []byte) error {
+func (p *spillFiles) add(user string, place rowfile.Place, line []byte) error {
 	w := p.writers[xxh3.HashString(user)%uint64(len(p.writers))]
 	record := w.AvailableBuffer()
 	for _, n := range [...]int{place.Line, place.Element, len(line)} {
@@ -49,7 +49,7 @@ func (p *piles) add(user string, place rowfile.Place, line []byte) error {
 }
 
 // drain passes every row to add.
-func (p *piles) drain(ctx context.Context, add func(rowfile.Place, []byte, error) error) error {
+func (p *spillFiles) drain(ctx context.Context, add func(rowfile.Place, []byte, error) error) error {
 	var line []byte
 	in := bufio.NewReader(nil)
 	for i, file := range p.files {
@@ -78,7 +78,7 @@ func (p *piles) drain(ctx context.Context, add func(rowfile.Place, []byte, error
 	return nil
 }
 
-func (p *piles) close() {
+func (p *spillFiles) close() {
 	for _, file := range p.files {
 		_ = file.Close() // nothing in it is needed again
 	}

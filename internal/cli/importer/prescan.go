@@ -14,11 +14,13 @@ import (
 	"github.com/trendline/trendline/internal/cli/importer/rowfile"
 )
 
-// hopeless is how many rows, all bad, show that the file is being read the wrong way.
-const hopeless = 100
+// A file with more than badRowLimit rows, none of them valid, is taken to be read the
+// wrong way and is refused.
+const badRowLimit = 100
 
-// survey reads a whole file without sending anything.
-func (j *job) survey(ctx context.Context, in *input) error {
+// prescan reads a whole file without sending anything. It validates the file, and
+// records its encoding, date order and number of rows in the input.
+func (j *job) prescan(ctx context.Context, in *input) error {
 	digest := sha256.New()
 	err := in.read(ctx, nil, func(r io.Reader) error {
 		content, err := rowfile.Unpack(r)
@@ -42,7 +44,7 @@ func (j *job) survey(ctx context.Context, in *input) error {
 		j.note(in, "not UTF-8, so reading it as Windows-1252")
 	}
 	c := j.newConverter(in)
-	itemColumn, err := j.surveyRows(ctx, in, c)
+	itemColumn, err := j.prescanRows(ctx, in, c)
 	if err != nil {
 		return err
 	}
@@ -54,7 +56,7 @@ func (j *job) survey(ctx context.Context, in *input) error {
 	return nil
 }
 
-func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColumn string, err error) {
+func (j *job) prescanRows(ctx context.Context, in *input, c *converter) (itemColumn string, err error) {
 	var unordered, firstBad error
 	var good, undated int64
 	var seen [roles]bool
@@ -73,7 +75,7 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 			if good++; unordered == nil {
 				unordered = fmt.Errorf("%s: %w", row.Place, err)
 			}
-		case stops(err):
+		case isFatal(err):
 			return fmt.Errorf("%s: %w", row.Place, err)
 		case err == nil || errors.Is(err, errLater) || errors.Is(err, errDeleted):
 			if good++; c.undated {
@@ -97,7 +99,7 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 		return "", j.schema.noSuchColumn(j.schema.fields[absent], c.columns)
 	case unordered != nil && c.dates.Order == "":
 		return "", unordered
-	case good == 0 && (c.first == "" || in.rows > hopeless):
+	case good == 0 && (c.first == "" || in.rows > badRowLimit):
 		return "", fmt.Errorf("no row can be read; %w", firstBad)
 	case !j.AsOf.IsZero() && !c.timed:
 		return "", errors.New("--as-of moves the rows' times, and these have none")
@@ -105,7 +107,7 @@ func (j *job) surveyRows(ctx context.Context, in *input, c *converter) (itemColu
 		j.note(in, fmt.Sprintf("%d rows have no time, and count as of now", undated))
 	}
 	for _, f := range j.schema.fields {
-		for _, warning := range c.doubts[f.role].warnings(f.name) {
+		for _, warning := range c.idCheckers[f.role].warnings(f.name) {
 			j.note(in, warning)
 		}
 	}

@@ -36,14 +36,14 @@ type tweet struct {
 	CreatedAt  time.Time `json:"created_at,omitzero"`
 }
 
-// A society generates follows and tweets.
-type society struct {
+// A socialGenerator generates follows and tweets.
+type socialGenerator struct {
 	random          *rand.Rand
 	firstBurst      time.Time
 	everyday, burst []line // what is left of each shuffled deck
 }
 
-func (s *society) follows() []follow {
+func (s *socialGenerator) follows() []follow {
 	var follows []follow
 	for _, user := range users {
 		for place, other := range users {
@@ -57,12 +57,12 @@ func (s *society) follows() []follow {
 }
 
 // author picks a user, the popular ones more often.
-func (s *society) author() string {
+func (s *socialGenerator) author() string {
 	return users[min(s.random.IntN(len(users)), s.random.IntN(len(users)))]
 }
 
 // deal takes a line off a deck, so that none repeats until all were used.
-func (s *society) deal(deck *[]line, lines []line) line {
+func (s *socialGenerator) deal(deck *[]line, lines []line) line {
 	if len(*deck) == 0 {
 		for _, i := range s.random.Perm(len(lines)) {
 			*deck = append(*deck, lines[i])
@@ -74,7 +74,7 @@ func (s *society) deal(deck *[]line, lines []line) line {
 }
 
 // tweet returns something that was said at a time.
-func (s *society) tweet(at time.Time) tweet {
+func (s *socialGenerator) tweet(at time.Time) tweet {
 	var l line
 	if since := at.Sub(s.firstBurst); hashtags.burstRate(0, since) > 1 && s.random.IntN(4) == 0 {
 		l = s.deal(&s.burst, burstLines)
@@ -90,7 +90,7 @@ func (s *society) tweet(at time.Time) tweet {
 }
 
 // past returns the tweets and retweets of the hour before now, oldest first.
-func (s *society) past(now time.Time) []tweet {
+func (s *socialGenerator) past(now time.Time) []tweet {
 	const count, apart = 60, time.Minute
 	var tweets []tweet
 	for i := range count {

@@ -21,14 +21,14 @@ const (
 	countPerVisitor = 4
 )
 
-// A crowd generates events.
-type crowd struct {
+// An eventGenerator makes up the events of every category.
+type eventGenerator struct {
 	random     *rand.Rand
 	firstBurst time.Time
 }
 
 // during returns the events of a span, all stamped at its middle.
-func (c *crowd) during(start time.Time, span time.Duration) []event {
+func (c *eventGenerator) during(start time.Time, span time.Duration) []event {
 	var events []event
 	at := start.Add(span / 2)
 	since := at.Sub(c.firstBurst)
@@ -53,7 +53,7 @@ func (c *crowd) during(start time.Time, span time.Duration) []event {
 }
 
 // share appends copies of e whose counts add up to about total.
-func (c *crowd) share(events []event, e event, total float64, people bool) []event {
+func (c *eventGenerator) share(events []event, e event, total float64, people bool) []event {
 	if !people {
 		if e.Count = c.round(total); e.Count > 0 {
 			events = append(events, e)
@@ -72,11 +72,11 @@ func (c *crowd) share(events []event, e event, total float64, people bool) []eve
 }
 
 // round rounds up or down by chance, so that small rates keep their mean.
-func (c *crowd) round(x float64) int { return int(x + c.random.Float64()) }
+func (c *eventGenerator) round(x float64) int { return int(x + c.random.Float64()) }
 
 // longTail returns more distinct videos than a default bucket holds, so that
 // one category shows what bounded counts look like.
-func (c *crowd) longTail(at time.Time) []event {
+func (c *eventGenerator) longTail(at time.Time) []event {
 	events := make([]event, 5000)
 	for i := range events {
 		item := fmt.Sprintf("clip-%06d", c.random.IntN(1_000_000))

@@ -13,15 +13,15 @@ const (
 	firstBuckets = 1 << 12
 )
 
-// repeats counts how often each digest has been seen. It is a hash table in a
+// duplicateCounter counts how often each digest has been seen. It is a hash table in a
 // sparse temporary file, so that memory does not grow with the rows. A digest
 // whose bucket is full goes to the next level, which is four times as large.
-type repeats struct {
+type duplicateCounter struct {
 	file *os.File
 }
 
 // next returns how many times digest came before.
-func (r *repeats) next(digest [16]byte) (_ uint32, err error) {
+func (r *duplicateCounter) next(digest [16]byte) (_ uint32, err error) {
 	if r.file == nil {
 		if r.file, err = scratchFile(); err != nil {
 			return 0, err
@@ -35,15 +35,15 @@ func (r *repeats) next(digest [16]byte) (_ uint32, err error) {
 		}
 		for at := 0; at < bucketSize; at += slotSize {
 			slot := bucket[at : at+slotSize]
-			if turn := binary.LittleEndian.Uint32(slot[16:]); turn == 0 || [16]byte(slot) == digest {
-				_, err := r.file.WriteAt(binary.LittleEndian.AppendUint32(digest[:], turn+1), start+int64(at))
-				return turn, err
+			if count := binary.LittleEndian.Uint32(slot[16:]); count == 0 || [16]byte(slot) == digest {
+				_, err := r.file.WriteAt(binary.LittleEndian.AppendUint32(digest[:], count+1), start+int64(at))
+				return count, err
 			}
 		}
 	}
 }
 
-func (r *repeats) close() {
+func (r *duplicateCounter) close() {
 	if r.file != nil {
 		_ = r.file.Close() // nothing in it is needed again
 	}

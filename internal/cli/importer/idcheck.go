@@ -9,14 +9,16 @@ import (
 // placeholders could each be a handle or a word, too.
 var placeholders = []string{"null", "NULL", "None", "NaN", "nan", "N/A", "n/a", "NA"}
 
-// doubts watches the ids of one field for damage that cannot be proved, and so is not refused.
-type doubts struct {
+// idChecker looks for signs that the ids of one field were damaged, such as rounding
+// by a spreadsheet. The damage cannot be proved, so it gives warnings and no row is
+// refused.
+type idChecker struct {
 	// A spreadsheet that shows a long number in full keeps 15 digits, and writes zeros for the rest.
 	long, rounded int
 	placeholder   string // the latest id that programs write for a missing value
 }
 
-func (d *doubts) see(id string) {
+func (d *idChecker) observe(id string) {
 	if isErrorValue(id) || (len(id) <= 4 && slices.Contains(placeholders, id)) {
 		d.placeholder = id
 	}
@@ -27,7 +29,7 @@ func (d *doubts) see(id string) {
 	}
 }
 
-func (d *doubts) warnings(field string) (texts []string) {
+func (d *idChecker) warnings(field string) (texts []string) {
 	if d.long >= 3 && d.rounded == d.long {
 		texts = append(texts, fmt.Sprintf("warning: every long %s has only zeros after its 15th digit, as when a spreadsheet has rounded it", field))
 	}
