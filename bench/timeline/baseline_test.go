@@ -1,192 +1,152 @@
 package timeline
 
 import (
-	"context"
-	"encoding/json"
-	"net/http"
-	"net/http/httptest"
-	"sync/atomic"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
 	"time"
 
-	"github.com/gin-gonic/gin"
 	"github.com/jackc/pgx/v5"
-	"github.com/redis/go-redis/v9"
-	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
 
-	"github.com/trendline/trendline/internal/hashtag"
-	"github.com/trendline/trendline/internal/search"
-	"github.com/trendline/trendline/internal/snowflake"
-	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/internal/testserver"
 )
 
-const (
-	pageSize     = 20
-	cachedLength = 800
-	tweetColumns = `t.id, t.user_id, t.text, t.retweet_count`
-)
+const plainSchema = `
+	CREATE TABLE follows (user_id int, target_id int, PRIMARY KEY (user_id, target_id));
+	CREATE TABLE tweets (id bigserial PRIMARY KEY, user_id int NOT NULL, text text NOT NULL, created_at timestamptz NOT NULL DEFAULT now());
+	CREATE INDEX ON tweets (user_id, id)`
 
-// serve starts a baseline with one route, and returns its URL.
-func (s *site) serve(method, path string, handle func(*gin.Context) (any, error)) string {
-	gin.SetMode(gin.ReleaseMode)
-	router := gin.New()
-	router.Handle(method, path, func(c *gin.Context) {
-		if reply, err := handle(c); err != nil {
-			c.String(http.StatusInternalServerError, err.Error())
-		} else {
-			c.JSON(http.StatusOK, reply)
-		}
+// lateralQuery is the usual home page in SQL. It takes the 20 newest ids of each
+// account followed from the index alone, and loads only the 20 newest of them all.
+const lateralQuery = `SELECT t.id, t.user_id, t.text, t.created_at FROM (
+		SELECT own.id FROM (SELECT target_id FROM follows WHERE user_id = :reader UNION ALL SELECT :reader) f (author),
+			LATERAL (SELECT id FROM tweets WHERE user_id = author ORDER BY id DESC LIMIT 20) own
+		ORDER BY own.id DESC LIMIT 20) page
+	JOIN tweets t USING (id) ORDER BY id DESC`
+
+// prunedQuery gives the same page from fewer index entries. A page can only come
+// from the 20 authors whose latest tweets are the newest, so it finds those first.
+const prunedQuery = `SELECT t.id, t.user_id, t.text, t.created_at FROM (
+		SELECT own.id FROM (
+				SELECT author FROM (SELECT target_id FROM follows WHERE user_id = :reader UNION ALL SELECT :reader) f (author),
+					LATERAL (SELECT id FROM tweets WHERE user_id = author ORDER BY id DESC LIMIT 1) latest
+				ORDER BY latest.id DESC LIMIT 20) recent,
+			LATERAL (SELECT id FROM tweets WHERE user_id = author ORDER BY id DESC LIMIT 20) own
+		ORDER BY own.id DESC LIMIT 20) page
+	JOIN tweets t USING (id) ORDER BY id DESC`
+
+// baseline is a database of plain tables, which pgbench loads.
+type baseline struct {
+	b            *testing.B
+	url, pgbench string
+	conn         *pgx.Conn
+}
+
+func newBaseline(b *testing.B, postgres *testserver.Postgres) *baseline {
+	p := &baseline{b: b, url: postgres.NewDatabase(b), pgbench: testserver.Program(b, "pgbench")}
+	p.conn = connect(b, p.url)
+	p.exec(plainSchema)
+	return p
+}
+
+func (p *baseline) exec(statement string) {
+	_, err := p.conn.Exec(p.b.Context(), statement)
+	testserver.Must(p.b, err)
+}
+
+// fill stores a graph in which every reader follows followsEach accounts, and a history.
+func (p *baseline) fill(g graph, history []oldTweet) {
+	start := time.Now()
+	p.copyRows("follows", []string{"user_id", "target_id"}, len(g)*followsEach, func(i int) ([]any, error) {
+		return []any{i / followsEach, g[i/followsEach][i%followsEach]}, nil
 	})
-	server := httptest.NewServer(router)
-	s.b.Cleanup(server.Close)
-	return server.URL
-}
-
-func (s *site) serveHome(read func(ctx context.Context, reader string) (pgx.Rows, error)) string {
-	return s.serve("GET", "/v1/users/:id/home", func(c *gin.Context) (any, error) {
-		rows, err := read(context.Background(), c.Param("id"))
-		if err != nil {
-			return nil, err
-		}
-		tweets, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (t timeline.Tweet, err error) {
-			err = row.Scan(&t.ID, &t.UserID, &t.Text, &t.RetweetCount)
-			t.CreatedAt = snowflake.Time(int64(t.ID))
-			return t, err
-		})
-		return gin.H{"tweets": tweets}, err
+	p.copyRows("tweets", []string{"user_id", "text", "created_at"}, len(history), func(i int) ([]any, error) {
+		return []any{history[i].author, history[i].text, history[i].at}, nil
 	})
+	p.exec(`VACUUM ANALYZE`)
+	progress(start, "Filled the baseline's tables")
 }
 
-// sqlPull answers with one prepared statement. A page can only come from the 20
-// authors whose latest tweets are the newest, so it reads one index entry for
-// each account followed and 20 for each of those. It skips mutes and retweets.
-func (s *site) sqlPull() string {
-	return s.serveHome(func(ctx context.Context, reader string) (pgx.Rows, error) {
-		return s.pool.Query(ctx, `WITH lively AS (
-				SELECT author FROM (SELECT target_id FROM tl_relations WHERE user_id = $1 AND kind = 1 UNION ALL SELECT $1) f (author),
-					LATERAL (SELECT id FROM tl_tweets WHERE user_id = author AND deleted_at = 0 ORDER BY id DESC LIMIT 1) latest
-				ORDER BY latest.id DESC LIMIT 20),
-			page AS (
-				SELECT id FROM lively, LATERAL (SELECT id FROM tl_tweets WHERE user_id = author AND deleted_at = 0 ORDER BY id DESC LIMIT 20) own
-				ORDER BY id DESC LIMIT 20)
-			SELECT `+tweetColumns+` FROM page JOIN tl_tweets t USING (id) ORDER BY id DESC`, reader)
+func (p *baseline) copyRows(table string, columns []string, n int, row func(int) ([]any, error)) {
+	_, err := p.conn.CopyFrom(p.b.Context(), pgx.Identifier{table}, columns, pgx.CopyFromSlice(n, row))
+	testserver.Must(p.b, err)
+}
+
+// checkPage fails unless a query gives a reader the tweets of a page.
+func (p *baseline) checkPage(query string, reader int, page []tweet) {
+	rows, _ := p.conn.Query(p.b.Context(), strings.ReplaceAll(query, ":reader", "$1"), reader) // CollectRows returns the error.
+	texts, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (text string, err error) {
+		err = row.Scan(nil, nil, &text, nil)
+		return text, err
 	})
-}
-
-// plainEntry is a member of the plain recipe's sorted set.
-type plainEntry struct {
-	TweetID   int64  `json:"tweet_id,string"`
-	AuthorID  string `json:"author_id"`
-	Timestamp int64  `json:"timestamp"`
-}
-
-func plainMember(t timeline.Tweet) redis.Z {
-	member, _ := json.Marshal(plainEntry{int64(t.ID), t.UserID, t.CreatedAt.UnixMilli()})
-	return redis.Z{Score: float64(t.CreatedAt.UnixMilli()), Member: member}
-}
-
-func plainKey(reader string) string { return "timeline:" + reader }
-
-// plainFill gives readers the plain recipe's timelines, without the celebrities.
-func (s *site) plainFill(readers []string, celebrity func(author string) bool) {
-	for _, reader := range readers {
-		var members []redis.Z
-		for q := (timeline.Query{Limit: 200}); len(members) < cachedLength; {
-			page, err := s.Timelines.Home(s.ctx, reader, q)
-			s.must(err)
-			for _, t := range page.Tweets {
-				if !celebrity(t.UserID) {
-					members = append(members, plainMember(t))
-				}
-			}
-			if q.Cursor = page.NextCursor; q.Cursor == "" {
-				break
-			}
-		}
-		s.must(s.rdb.ZAdd(s.ctx, plainKey(reader), members[:min(len(members), cachedLength)]...).Err())
+	testserver.Must(p.b, err)
+	if !slices.EqualFunc(page, texts, func(t tweet, text string) bool { return t.Text == text }) {
+		p.b.Fatalf("Trendline and the baseline give %s different pages:\n%v\n%q", user(reader), page, texts)
 	}
 }
 
-func (s *site) plainDeliver(t timeline.Tweet, readers []string) {
-	member, pipe := plainMember(t), s.rdb.Pipeline()
-	for i, reader := range readers {
-		pipe.ZAdd(s.ctx, plainKey(reader), member)
-		pipe.ZRemRangeByRank(s.ctx, plainKey(reader), 0, -cachedLength-1)
-		if (i+1)%1000 == 0 || i == len(readers)-1 {
-			_, err := pipe.Exec(s.ctx)
-			s.must(err)
+// pageRate returns the pages a second that a query gives random readers while tweets arrive.
+func (p *baseline) pageRate(query string) (rate float64) {
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		rate, err = p.run(fmt.Sprintf("\\set reader random(0, %d)\n%s", *users-1, query), homeClients, pageRun())
+		return err
+	})
+	group.Go(func() error {
+		_, err := p.run(insertScript(), 4, pageRun(), "--rate", strconv.Itoa(arrivalRate))
+		return err
+	})
+	testserver.Must(p.b, group.Wait())
+	return rate
+}
+
+// insertRate adds a text-search index, and returns the single inserts a second.
+func (p *baseline) insertRate() float64 {
+	p.exec(`CREATE INDEX ON tweets USING gin (to_tsvector('simple', text))`)
+	rate, err := p.run(insertScript(), writers, publishingRun())
+	testserver.Must(p.b, err)
+	return rate
+}
+
+// insertScript inserts one tweet by a random author, with a text such as newTexts makes.
+func insertScript() string {
+	script := fmt.Sprintf("\\set author random(0, %d)\n\\set tagged random(1, %d)\n", *users-1, taggedOneIn)
+	var words []string
+	for i := 1; i <= wordsPerTweet; i++ {
+		script += fmt.Sprintf("\\set w%d random_zipfian(1, %d, %g)\n", i, vocabulary, wordSkew)
+		prefix := `'word'`
+		if i == wordsPerTweet {
+			prefix = `CASE WHEN :tagged = 1 THEN '#tag' ELSE 'word' END`
 		}
+		words = append(words, fmt.Sprintf("%s || :w%d", prefix, i))
 	}
+	return script + `INSERT INTO tweets (user_id, text) VALUES (:author, concat_ws(' ', ` + strings.Join(words, ", ") + `))`
 }
 
-// plainRecipe reads the sorted set, loads the followees to find the celebrities
-// among them, and loads the tweets of both in one statement. It knows the
-// celebrities without asking.
-func (s *site) plainRecipe(celebrity func(author string) bool) string {
-	return s.serveHome(func(ctx context.Context, reader string) (pgx.Rows, error) {
-		members, err := s.rdb.ZRangeArgs(ctx, redis.ZRangeArgs{Key: plainKey(reader), Start: 0, Stop: pageSize - 1, Rev: true}).Result()
-		if err != nil {
-			return nil, err
-		}
-		ids := make([]int64, len(members))
-		for i, member := range members {
-			var entry plainEntry
-			if err := json.Unmarshal([]byte(member), &entry); err != nil {
-				return nil, err
-			}
-			ids[i] = entry.TweetID
-		}
-		var followee string
-		var pulled []string
-		rows, _ := s.pool.Query(ctx, `SELECT target_id FROM tl_relations WHERE user_id = $1 AND kind = 1`, reader) // ForEachRow returns the error.
-		_, err = pgx.ForEachRow(rows, []any{&followee}, func() error {
-			if celebrity(followee) {
-				pulled = append(pulled, followee)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		return s.pool.Query(ctx, `SELECT `+tweetColumns+` FROM (
-				SELECT unnest($1::bigint[]) AS id UNION ALL SELECT id FROM unnest($2::text[]) author,
-					LATERAL (SELECT id FROM tl_tweets WHERE user_id = author AND deleted_at = 0 ORDER BY id DESC LIMIT 20) own
-				ORDER BY id DESC LIMIT 20) page
-			JOIN tl_tweets t USING (id) ORDER BY id DESC`, ids, pulled)
-	})
-}
+var pgbenchRate = regexp.MustCompile(`(?m)^tps = ([0-9.]+)`)
 
-// transactionEach publishes with a transaction for each tweet, and the same
-// writes: the tweet, its search terms, its author's count, a job for fan-out and
-// its hashtags. It takes no global lock, and nothing consumes its jobs.
-func (s *site) transactionEach() string {
-	s.exec(`CREATE TABLE plain_jobs (id bigserial PRIMARY KEY, tweet_id bigint NOT NULL, author text NOT NULL);
-		CREATE TABLE plain_events (id bigserial PRIMARY KEY, tags text[] NOT NULL, author text NOT NULL, at bigint NOT NULL)`)
-	var serial atomic.Int64
-	serial.Store(1 << 21) // Clear of the server's own serial numbers.
-	return s.serve("POST", "/v1/tweets", func(c *gin.Context) (any, error) {
-		var t timeline.Tweet
-		if err := c.ShouldBindJSON(&t); err != nil {
-			return nil, err
-		}
-		ctx, now := context.Background(), time.Now().UnixMilli()
-		id := snowflake.New(now, serial.Add(1))
-		t.ID, t.CreatedAt = timeline.ID(id), snowflake.Time(id)
-		for _, tag := range hashtag.Extract(t.Text) {
-			t.Hashtags = append(t.Hashtags, tag.Key)
-		}
-		var terms []int64
-		for _, token := range search.Tokens(t.Text) {
-			terms = append(terms, int64(xxh3.HashString(token)))
-		}
-		var tx pgx.Batch // One round trip, and one transaction.
-		tx.Queue(`INSERT INTO tl_tweets (id, seq, user_id, text, media, metadata, external_id, row_key, retweet_of)
-			VALUES ($1, 0, $2, $3, '', '', '', '', 0)`, id, t.UserID, t.Text)
-		tx.Queue(`INSERT INTO tl_terms SELECT unnest($1::bigint[]), $2`, terms, id)
-		tx.Queue(`UPDATE tl_users SET tweets = tweets + 1 WHERE id = $1`, t.UserID)
-		tx.Queue(`INSERT INTO plain_jobs (tweet_id, author) VALUES ($1, $2)`, id, t.UserID)
-		if len(t.Hashtags) > 0 {
-			tx.Queue(`INSERT INTO plain_events (tags, author, at) VALUES ($1, $2, $3)`, t.Hashtags, t.UserID, now)
-		}
-		return t, s.pool.SendBatch(ctx, &tx).Close()
-	})
+// run has pgbench repeat a script, and returns the transactions a second.
+func (p *baseline) run(script string, connections int, length time.Duration, flags ...string) (float64, error) {
+	file := filepath.Join(p.b.TempDir(), "script.sql")
+	if err := os.WriteFile(file, []byte(script+";\n"), 0o600); err != nil {
+		return 0, err
+	}
+	flags = append(flags, "--no-vacuum", "--protocol", "prepared", "--file", file, "--jobs", "2",
+		"--client", strconv.Itoa(connections), "--time", strconv.Itoa(int(length.Seconds())), p.url)
+	out, err := exec.CommandContext(p.b.Context(), p.pgbench, flags...).CombinedOutput()
+	if err != nil {
+		return 0, fmt.Errorf("pgbench: %w\n%s", err, out)
+	}
+	match := pgbenchRate.FindSubmatch(out)
+	if match == nil {
+		return 0, fmt.Errorf("pgbench gave no rate:\n%s", out)
+	}
+	return strconv.ParseFloat(string(match[1]), 64)
 }

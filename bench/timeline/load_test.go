@@ -1,108 +1,115 @@
 package timeline
 
 import (
-	"bufio"
-	"bytes"
+	"context"
 	"fmt"
-	"io"
-	"math/rand/v2"
-	"net"
-	"net/http"
 	"slices"
-	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-const (
-	clients = 32
-	writers = 64
-	// spell is how long one measurement runs.
-	spell = 2 * time.Second
-)
+// pacedClients is enough that a slow reply does not hold up the next request.
+const pacedClients = 16
 
-// client is one keep-alive connection. It is lighter than http.Client, which
-// would take a good part of the CPU that is being measured.
-type client struct {
-	conn  net.Conn
-	in    *bufio.Reader
-	host  string
-	rng   *rand.Rand
-	reply bytes.Buffer
-}
-
-func dial(url string, seed uint64) (*client, error) {
-	host := strings.TrimPrefix(url, "http://")
-	conn, err := net.Dial("tcp", host)
-	return &client{conn: conn, in: bufio.NewReaderSize(conn, 32<<10), host: host, rng: rand.New(rand.NewPCG(seed, 0))}, err
-}
-
-func (c *client) do(method, path, body string) error {
-	_, err := fmt.Fprintf(c.conn, "%s %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", method, path, c.host, len(body), body)
-	if err != nil {
-		return err
-	}
-	response, err := http.ReadResponse(c.in, nil)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	c.reply.Reset()
-	if _, err = io.Copy(&c.reply, response.Body); err == nil && response.StatusCode >= 300 {
-		err = fmt.Errorf("%s %s: %s: %s", method, path, response.Status, &c.reply)
-	}
-	return err
-}
-
-func (c *client) pick(from []string) string { return from[c.rng.IntN(len(from))] }
-
-func (c *client) home(reader string) error { return c.do("GET", "/v1/users/"+reader+"/home", "") }
-
-func (c *client) post(author string) error {
-	return c.do("POST", "/v1/tweets", `{"user_id":"`+author+`","text":"`+text(c.rng)+`"}`)
-}
-
-// load has n clients repeat a request for a spell, and returns the requests a second.
-func (s *site) load(url string, n int, request func(*client) error) float64 {
-	counts := make([]int, n)
-	var group errgroup.Group
-	start := time.Now()
+// withClients runs work on n connections at once. The first failure cancels ctx
+// and closes them all.
+func (s *site) withClients(n int, work func(ctx context.Context, c *client) error) error {
+	group, ctx := errgroup.WithContext(s.b.Context())
+	seed := uint64(time.Now().UnixNano())
 	for i := range n {
-		seed := s.rng.Uint64()
 		group.Go(func() error {
-			c, err := dial(url, seed)
+			c, err := dial(s.addr(), i, seed)
 			if err != nil {
 				return err
 			}
 			defer c.conn.Close()
-			for ; err == nil && time.Since(start) < spell; counts[i]++ {
-				err = request(c)
-			}
-			return err
+			defer context.AfterFunc(ctx, func() { _ = c.conn.Close() })()
+			return work(ctx, c)
 		})
 	}
-	s.must(group.Wait())
-	total := 0
-	for _, count := range counts {
-		total += count
-	}
-	return float64(total) / time.Since(start).Seconds()
+	return group.Wait()
 }
 
-// compare loads each server in turn, three times over, and returns their medians.
-func (s *site) compare(n int, request func(*client) error, urls ...string) []float64 {
-	rates := make([][]float64, len(urls))
-	for range 3 {
-		for i, url := range urls {
-			rates[i] = append(rates[i], s.load(url, n, request))
+// run is what a load gave.
+type run struct {
+	start  time.Time
+	took   time.Duration
+	millis []float64 // the time of each request
+}
+
+func (r run) count() float64 { return float64(len(r.millis)) }
+
+func (r run) rate() float64 { return r.count() / r.took.Seconds() }
+
+// load has n clients repeat a request as fast as it is answered.
+func (s *site) load(n int, length time.Duration, request func(*client) error) (run, error) {
+	start, millis := time.Now(), make([][]float64, n)
+	err := s.withClients(n, func(_ context.Context, c *client) error {
+		for sent := time.Now(); sent.Sub(start) < length; {
+			if err := request(c); err != nil {
+				return err
+			}
+			now := time.Now()
+			millis[c.number], sent = append(millis[c.number], inMillis(now.Sub(sent))), now
 		}
+		return nil
+	})
+	return run{start: start, took: time.Since(start), millis: slices.Concat(millis...)}, err
+}
+
+// each shares the requests 0 to count-1 among n clients.
+func (s *site) each(n, count int, request func(c *client, i int) error) error {
+	var taken atomic.Int64
+	return s.withClients(n, func(ctx context.Context, c *client) (err error) {
+		for i := int(taken.Add(1)) - 1; i < count && err == nil && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+			err = request(c, i)
+		}
+		return err
+	})
+}
+
+// paced makes count requests at a rate a second, and fails if the server cannot
+// keep that pace.
+func (s *site) paced(rate, count int, request func(c *client, i int) error) error {
+	start, interval := time.Now(), time.Second/time.Duration(rate)
+	return s.each(pacedClients, count, func(c *client, i int) error {
+		due := start.Add(interval * time.Duration(i))
+		if late := time.Since(due); late > time.Second {
+			return fmt.Errorf("at %d requests a second, one started %v late", rate, late)
+		}
+		time.Sleep(time.Until(due))
+		return request(c, i)
+	})
+}
+
+// sample calls take at the intervals that wait gives, until stop is called.
+// stop returns the values, and fails the benchmark if take has failed.
+func (s *site) sample(wait func() time.Duration, take func() (float64, error)) (stop func() []float64) {
+	ctx, cancel := context.WithCancel(s.b.Context())
+	var group errgroup.Group
+	var values []float64
+	group.Go(func() error {
+		for {
+			value, err := take()
+			if err != nil {
+				return err
+			}
+			values = append(values, value)
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-time.After(wait()):
+			}
+		}
+	})
+	s.b.Cleanup(func() { cancel(); _ = group.Wait() })
+	return func() []float64 {
+		cancel()
+		s.must(group.Wait())
+		return values
 	}
-	medians := make([]float64, len(urls))
-	for i := range urls {
-		medians[i] = quantile(rates[i], 0.5)
-	}
-	return medians
 }
 
 func quantile(values []float64, q float64) float64 {
@@ -110,4 +117,4 @@ func quantile(values []float64, q float64) float64 {
 	return values[int(q*float64(len(values)-1)+0.5)]
 }
 
-func millisSince(start time.Time) float64 { return time.Since(start).Seconds() * 1000 }
+func inMillis(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -37,6 +37,15 @@ func Figure(measure string, value float64, unit string) {
 	fmt.Printf("| %s | %s %s | | | |\n", measure, number(value), unit)
 }
 
+// Limit writes a measure that has no baseline, and whose target is to be at most limit.
+func Limit(measure string, value, limit float64, unit string) {
+	verdict := "MISSED"
+	if value <= limit {
+		verdict = "met"
+	}
+	fmt.Printf("| %s | %s %s | | | target %s %s, %s |\n", measure, number(value), unit, number(limit), unit, verdict)
+}
+
 func times(ratio float64) string {
 	if ratio > 0 && ratio < 0.2 {
 		return "1/" + number(1/ratio)

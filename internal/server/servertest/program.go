@@ -60,8 +60,14 @@ func Environ(extra ...string) []string {
 // Serve runs the real program's serve with more flags and environment, and returns once it is ready.
 func Serve(t testing.TB, env []string, flags ...string) (process *child.Process, url string) {
 	t.Helper()
+	return ServeBinary(t, Binary(t), env, flags...)
+}
+
+// ServeBinary is Serve for a program that is already built.
+func ServeBinary(t testing.TB, path string, env []string, flags ...string) (process *child.Process, url string) {
+	t.Helper()
 	addr := fmt.Sprint("127.0.0.1:", testserver.ReservePort(t))
-	cmd := exec.Command(Binary(t), append([]string{"serve", "--addr", addr, "--data-dir", t.TempDir()}, flags...)...)
+	cmd := exec.Command(path, append([]string{"serve", "--addr", addr, "--data-dir", t.TempDir()}, flags...)...)
 	cmd.Env, cmd.Stderr = Environ(env...), t.Output()
 	process, err := child.Start(cmd, "KILL", "")
 	testserver.Must(t, err)
