@@ -10,8 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/snowflake"
 	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/write"
 )
 
 func (w *world) wantResult(result ImportResult, stored, duplicates int, badRows ...int) {
@@ -86,7 +87,7 @@ func TestImportedRetweetOfARetweetInTheSameBatch(t *testing.T) {
 func TestViralTweetIsDeletedInSteps(t *testing.T) {
 	eachStore(t, Options{}, func(w *world) {
 		rows := []TweetRow{{UserID: "ann", Text: "viral", ExternalID: "v"}}
-		for i := range eraseStep + 1 {
+		for i := range write.DeleteStep + 1 {
 			rows = append(rows, TweetRow{UserID: fmt.Sprint("fan", i), RetweetOf: "ext:v"})
 		}
 		w.wantResult(w.importTweets(rows...), len(rows), 0)
@@ -146,7 +147,7 @@ func throughJSON[Row any](w *world, export iter.Seq2[Row, error]) (rows []Row) {
 func TestExportMovesToTheOtherStore(t *testing.T) {
 	eachStore(t, Options{}, func(from *world) {
 		url := testserver.SQLiteURL(from.t)
-		if !from.db.Postgres {
+		if !from.sql.Postgres {
 			url = testserver.PostgresURL(from.t)
 		}
 		from.follow("ann", "bob", "cy", "dee")

@@ -8,7 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trendline/trendline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/homecache"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
 )
 
 func TestTweetSurvivesARestoredSnapshot(t *testing.T) {
@@ -34,7 +35,7 @@ func TestEvictedTimelineKeepsItsOldTweets(t *testing.T) {
 		w.follow("ann", "bob")
 		w.say("bob", "old")
 		w.warm("ann")
-		w.must(w.rdb.Del(w.ctx, w.cache.keys.timeline("ann")).Err())
+		w.must(w.rdb.Del(w.ctx, w.keys().Timeline("ann")).Err())
 		w.say("bob", "new")
 		w.sync()
 		w.wantHome("ann", "new", "old")
@@ -201,7 +202,7 @@ func TestNobodyWaitsForALargeFanout(t *testing.T) {
 		w.warm("ann")
 		w.wantHome("ann", "little")
 		w.wantHome("fan7", large...)
-		if n := w.Stats().Deliveries; n > 2*batchEdits {
+		if n := w.Stats().Deliveries; n > 2*homecache.BatchCost {
 			w.t.Fatalf("%d deliveries were made: the rate limit did not hold", n)
 		}
 	})

@@ -18,10 +18,3 @@ var (
 	// Service. A write that fails this way may have been applied.
 	ErrUnavailable error = fault.Unavailable
 )
-
-var errClosed = fault.Unavailable.New("the service is shutting down")
-
-// unavailable gives a kind to an error that has none: it came from the database.
-func unavailable(err error) error { return fault.Unavailable.Cover(err, "the database did not answer") }
-
-func noTweet(ref string) error { return fault.NotFound.New("there is no tweet %q", ref) }

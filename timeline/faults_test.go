@@ -10,12 +10,17 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/alicebob/miniredis/v2"
+	"github.com/redis/go-redis/v9"
 
-	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/scripts/lua"
+	"github.com/trendline/trendline/timeline/internal/homecache"
 )
+
+var deliverScript = redis.NewScript(lua.Source("timeline_deliver"))
 
 // sqliteWorld is for faults of Redis, which do not depend on the database.
 func sqliteWorld(t *testing.T, opts Options) *world {
@@ -94,12 +99,12 @@ func TestRollbackInTheMiddleOfARound(t *testing.T) {
 	w.warm("ann")
 	w.must(w.rdb.Save(w.ctx).Err())
 	tweet := w.say("bob", "lost with the first batch")
-	states, err := w.cache.survey(w.ctx)
+	states, err := w.feeds.Cache.Marks(w.ctx)
 	w.must(err)
 	state, to := states[0], w.number(`SELECT max(seq) FROM tl_changes`)
 	batch := func(previous, step string, edits ...any) int64 {
-		keys := []string{w.cache.keys.shard(state.shard), w.cache.keys.timeline("ann")}
-		added, err := deliverScript.Run(w.ctx, w.rdb, keys[:1+len(edits)/2], append([]any{state.generation, state.mark, to, previous, step, 800, 0, int64(tweet.ID)}, edits...)...).Int64()
+		keys := []string{w.keys().Shard(state.Shard), w.keys().Timeline("ann")}
+		added, err := deliverScript.Run(w.ctx, w.rdb, keys[:1+len(edits)/2], append([]any{state.Generation, state.Mark, to, previous, step, 800, 0, int64(tweet.ID)}, edits...)...).Int64()
 		w.must(err)
 		return added
 	}
@@ -107,7 +112,7 @@ func TestRollbackInTheMiddleOfARound(t *testing.T) {
 		t.Fatal("the first batch was not applied")
 	}
 	// A timeline built before the round would miss it.
-	if overtaken := w.cache.store(w.ctx, "ann", cachedTimeline{epoch: state.epoch, built: state.mark}); !overtaken && w.cache.up() {
+	if overtaken := w.feeds.Cache.Store(w.ctx, "ann", &homecache.Timeline{Epoch: state.Epoch, Built: state.Mark}); !overtaken && w.feeds.Cache.Up() {
 		t.Fatal("a timeline that the round has passed by was stored")
 	}
 	w.must(w.rdb.Do(w.ctx, "debug", "reload", "nosave").Err())
@@ -122,7 +127,10 @@ func TestAnotherInstanceTakesOverFromADeadOne(t *testing.T) {
 	w := sqliteWorld(t, Options{NoWorker: true})
 	w.warm("ann")
 	// What kill -9 leaves: a committed tweet, and a lease that has yet to expire.
-	w.must(w.rdb.Set(w.ctx, w.cache.keys.lease(), "dead", leaseLifetime/20).Err())
+	for _, dead := range []string{"!first", "~last"} { // They sort around any other name.
+		_, err := w.feeds.Cache.Lease(w.ctx, dead, 500*time.Millisecond)
+		w.must(err)
+	}
 	tweet := w.say("bob", "last words")
 	w.must(w.Close())
 	heir := w.another(Options{})
@@ -144,27 +152,10 @@ func TestCachedTimelineStaysShort(t *testing.T) {
 	if n := len(w.cachedIDs("ann")); n != 10 {
 		t.Fatalf("%d ids are cached", n)
 	}
-	if ttl := w.rdb.TTL(w.ctx, w.cache.keys.timeline("ann")).Val(); ttl <= 0 || len(w.cachedIDs("bob")) != 0 {
+	if ttl := w.rdb.TTL(w.ctx, w.keys().Timeline("ann")).Val(); ttl <= 0 || len(w.cachedIDs("bob")) != 0 {
 		t.Fatalf("the timeline expires in %v, or an unread one was created", ttl)
 	}
 	w.wantHome("ann", want...)
-}
-
-func TestRefreshNeedsNoRedis(t *testing.T) {
-	w := sqliteWorld(t, Options{})
-	w.recalls = true
-	w = w.another(Options{})
-	w.say("bob", "old")
-	w.warm("ann")
-	w.server.Kill()
-	w.say("bob", "new")
-	misses := w.Stats().CacheMisses
-	w.wantHome("ann", "new", "old")
-	w.clock.Advance(recallLifetime + 1)
-	w.wantHome("ann", "new", "old")
-	if n := w.Stats().CacheMisses - misses; n != 1 {
-		t.Fatalf("%d pages came from SQL, want only the second", n)
-	}
 }
 
 func TestOnMiniredis(t *testing.T) {
@@ -192,7 +183,7 @@ func proxiedWorld(t *testing.T) (*world, *testserver.Proxy) {
 func TestLostReplyToACommit(t *testing.T) {
 	w, proxy := proxiedWorld(t)
 	w.createTally()
-	dropped := proxy.DropReplyAfter(func(request []byte) bool { return bytes.Contains(request, []byte("commit\x00")) })
+	dropped := proxy.DropReplyAfter(func(request []byte) bool { return bytes.Contains(request, []byte("COMMIT AND CHAIN")) })
 	w.say("ann", "#once") // It succeeds, since the writer asks what became of it.
 	<-dropped
 	w.wantHome("ann", "#once")
@@ -210,9 +201,25 @@ func TestDatabaseDown(t *testing.T) {
 	proxy.Resume()
 	testserver.Eventually(t, func() error {
 		_, _, err := w.Publish(w.ctx, Draft{UserID: "ann", Text: "after", IdempotencyKey: "k"})
-		return errors.Join(err, w.Ping(w.ctx))
+		_, readErr := w.UserTweets(w.ctx, "ann", Query{})
+		return errors.Join(err, readErr, w.Ping(w.ctx))
 	})
 	w.wantHome("ann", "after", "before")
+}
+
+// backUp copies the tables that a tweet changes, and returns a function that puts them back.
+func (w *world) backUp() (restore func()) {
+	var statements string
+	for _, table := range []string{"tl_changes", "tl_batches", "tl_tweets", "tl_user_tweets", "tl_users", "tl_terms", "tl_consumers"} {
+		w.exec(`CREATE TABLE saved_` + table + ` AS SELECT * FROM ` + table)
+		statements += `DELETE FROM ` + table + `; INSERT INTO ` + table + ` SELECT * FROM saved_` + table + `; `
+	}
+	return func() {
+		w.must(w.sql.Tx(w.ctx, func(tx *sql.Tx) error {
+			_, err := tx.ExecContext(w.ctx, statements)
+			return err
+		}))
+	}
 }
 
 func TestDatabaseGoesBackInTime(t *testing.T) {
@@ -222,20 +229,15 @@ func TestDatabaseGoesBackInTime(t *testing.T) {
 				w.follow("ann", "bob")
 				w.say("bob", "kept")
 				w.warm("ann")
-				saved := w.number(`SELECT max(seq) FROM tl_changes`)
+				w.sync()
+				restore := w.backUp()
 				w.sayMany("bob", "lost", 3)
 				w.sync()
 				pollID := w.home("ann", Query{}).PollID
 				if restart { // Then only Redis remembers.
 					w.must(w.Close())
 				}
-				db, err := sqldb.Open(w.ctx, w.url)
-				w.must(err)
-				defer db.Close()
-				w.must(db.Tx(w.ctx, func(tx *sql.Tx) error {
-					st := store{tx, db.Postgres}
-					return errors.Join(st.exec(w.ctx, query(`DELETE FROM tl_tweets WHERE seq > $1`, saved)), st.exec(w.ctx, query(`DELETE FROM tl_changes WHERE seq > $1`, saved)))
-				}))
+				restore()
 				if restart {
 					w = w.another(Options{})
 					w.sync()
@@ -243,6 +245,8 @@ func TestDatabaseGoesBackInTime(t *testing.T) {
 				w.wantHome("ann", "kept")
 				want := w.sayMany("bob", "new", 4)
 				w.wantHome("ann", append(want, "kept")...)
+				w.want(w.all(w.Search, "lost0", Query{}))
+				w.want(w.all(w.Search, "new0", Query{}), "new0")
 				if got := textsOf(w.all(w.Home, "ann", Query{SinceID: pollID})); !strings.HasPrefix(fmt.Sprint(got), "[new3 new2 new1 new0") {
 					w.t.Fatalf("the poll gave %q", got)
 				}

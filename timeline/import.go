@@ -7,11 +7,15 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/platform/fault"
-	"github.com/trendline/trendline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/write"
 )
 
-// MaxImportBatch is the most rows that one call imports. A call is one
-// transaction, and other writes wait for it.
+// MaxImportBatch is the most rows that one call imports. A call commits in steps, so
+// that other writes hardly wait for it. After an error, make the same call again:
+// the rows that were stored are duplicates, if they have an ID, ExternalID or Key.
 const MaxImportBatch = 10_000
 
 // TweetRow is a tweet as it is imported and exported. A row is stored once: ID,
@@ -50,40 +54,30 @@ type RowError struct {
 // their own time, and cause no fan-out. With dryRun it only validates, and counts
 // the valid rows as stored.
 func (s *Service) ImportTweets(ctx context.Context, rows []TweetRow, dryRun bool) (ImportResult, error) {
-	now := s.opts.Now()
-	return importBatch(ctx, s, rows, dryRun,
-		func(row TweetRow) (*post, error) { return row.post(now) },
-		func(t *txn, posts []*post) (stored int, refusals []error, err error) {
-			err = t.addPosts(posts)
-			for _, p := range posts {
-				if refusals = append(refusals, p.refusal); p.stored {
-					stored++
-				}
-			}
-			return stored, refusals, err
-		})
+	now := s.opts.now()
+	return importBatch(rows, dryRun,
+		func(row TweetRow) (*write.Post, error) { return row.post(now) },
+		func(posts []*write.Post) ([]write.Result, error) { return s.writer.ImportPosts(ctx, posts) })
 }
 
-func (row TweetRow) post(now time.Time) (*post, error) {
-	r, err := newRecord(Draft{UserID: row.UserID, Text: row.Text, Media: row.Media, Metadata: row.Metadata,
-		ExternalID: row.ExternalID, CreatedAt: row.CreatedAt}, row.RetweetOf != "", now)
+func (row TweetRow) post(now time.Time) (*write.Post, error) {
+	p, err := Draft{UserID: row.UserID, Text: row.Text, Media: row.Media, Metadata: row.Metadata,
+		ExternalID: row.ExternalID, CreatedAt: row.CreatedAt}.post(row.RetweetOf != "", now)
 	if err != nil {
 		return nil, err
 	}
-	p := newPost(r, row.CreatedAt)
-	p.imported = true
 	switch {
 	case row.ID != 0:
-		p.id, p.keepsID = int64(row.ID), true
-		at := snowflake.Time(p.id)
-		if checkTime("id", at, now) != nil || (!p.at.IsZero() && p.at.UnixMilli() != at.UnixMilli()) {
-			return nil, fault.Invalid.New("id %d is not a Trendline id for that created_at; give it as external_id", p.id)
+		p.Content.ID = int64(row.ID)
+		at := snowflake.Time(p.Content.ID)
+		if check.Time("id", at, now) != nil || (!p.At.IsZero() && p.At.UnixMilli() != at.UnixMilli()) {
+			return nil, fault.Invalid.New("id %d is not a Trendline id for that created_at; give it as external_id", row.ID)
 		}
 	case row.ExternalID == "" && row.Key != "":
-		p.rowKey = digest(row.Key)
+		p.Content.RowKey = write.Digest(row.Key)
 	}
-	if p.sharesText = row.RetweetOf; p.sharesText != "" {
-		p.shares, err = parseReference("retweet_of", p.sharesText)
+	if p.SharesText = row.RetweetOf; p.SharesText != "" {
+		p.Shares, err = check.Reference("retweet_of", p.SharesText)
 	}
 	return p, err
 }
@@ -95,19 +89,13 @@ func (s *Service) ImportRelations(ctx context.Context, rel Relation, rows []Rela
 	if err != nil {
 		return ImportResult{}, err
 	}
-	return s.importRelations(ctx, k, rows, dryRun)
+	return importBatch(rows, dryRun,
+		func(row RelationRow) (store.Pair, error) { return row.newPair(k) },
+		func(pairs []store.Pair) ([]write.Result, error) { return s.writer.ImportRelations(ctx, k, pairs) })
 }
 
-func (s *Service) importRelations(ctx context.Context, k kind, rows []RelationRow, dryRun bool) (ImportResult, error) {
-	return importBatch(ctx, s, rows, dryRun,
-		func(row RelationRow) (RelationRow, error) { return row, row.check(k) },
-		func(t *txn, pairs []RelationRow) (int, []error, error) { return t.relate(k, pairs) })
-}
-
-// importBatch checks each row, and saves those that pass in one transaction.
-func importBatch[Row, Valid any](ctx context.Context, s *Service, rows []Row, dryRun bool,
-	check func(Row) (Valid, error), save func(*txn, []Valid) (stored int, refusals []error, err error),
-) (ImportResult, error) {
+// importBatch validates each row, and saves those that pass.
+func importBatch[Row, Valid any](rows []Row, dryRun bool, validate func(Row) (Valid, error), save func([]Valid) ([]write.Result, error)) (ImportResult, error) {
 	if len(rows) > MaxImportBatch {
 		return ImportResult{}, fault.TooLarge.New("the batch has %d rows; the limit is %d", len(rows), MaxImportBatch)
 	}
@@ -115,7 +103,7 @@ func importBatch[Row, Valid any](ctx context.Context, s *Service, rows []Row, dr
 	var valid []Valid
 	var places []int
 	for i, row := range rows {
-		if v, err := check(row); err != nil {
+		if v, err := validate(row); err != nil {
 			result.Errors = append(result.Errors, RowError{i, err})
 		} else {
 			valid, places = append(valid, v), append(places, i)
@@ -125,17 +113,15 @@ func importBatch[Row, Valid any](ctx context.Context, s *Service, rows []Row, dr
 		result.Stored = len(valid)
 		return result, nil
 	}
-	var refusals []error
-	err := s.writer.do(ctx, func(t *txn) (err error) {
-		result.Stored, refusals, err = save(t, valid)
-		return err
-	})
+	saved, err := save(valid)
 	if err != nil {
 		return ImportResult{}, err
 	}
-	for i, refusal := range refusals {
-		if refusal != nil {
-			result.Errors = append(result.Errors, RowError{places[i], refusal})
+	for i, row := range saved {
+		if row.Refusal != nil {
+			result.Errors = append(result.Errors, RowError{places[i], row.Refusal})
+		} else if row.Stored {
+			result.Stored++
 		}
 	}
 	slices.SortFunc(result.Errors, func(a, b RowError) int { return a.Row - b.Row })

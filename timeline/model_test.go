@@ -63,14 +63,16 @@ func (m *model) relate(rel Relation, p RelationRow, on bool) bool {
 		return false
 	}
 	if on && rel == Blocks {
-		m.relations[Follows][p], m.relations[Follows][p.reversed()] = false, false
+		m.relations[Follows][p], m.relations[Follows][reversed(p)] = false, false
 	}
 	m.relations[rel][p] = on
 	return true
 }
 
+func reversed(p RelationRow) RelationRow { return RelationRow{p.TargetID, p.UserID} }
+
 func (m *model) blocked(p RelationRow) bool {
-	return m.relations[Blocks][p] || m.relations[Blocks][p.reversed()]
+	return m.relations[Blocks][p] || m.relations[Blocks][reversed(p)]
 }
 
 func (m *model) hides(reader, author string) bool {

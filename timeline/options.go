@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/write"
 )
 
 // Options are the settings of a Service. A zero value means the default.
@@ -25,21 +26,26 @@ type Options struct {
 	// MaxFollows bounds a user's follows, and likewise mutes and blocks. The
 	// default is 10,000.
 	MaxFollows int
-	// FanoutRate bounds deliveries a second. The default is 500,000.
+	// FanoutRate bounds the deliveries a second of all workers together. The default
+	// is 500,000.
 	FanoutRate int
-	// NoWorker leaves fan-out to other instances.
+	// NoWorker leaves fan-out and the search index to other instances.
 	NoWorker bool
 	// Hook receives the hashtags and retweets that a transaction adds or takes
-	// back. It runs inside that transaction, and its error undoes it.
+	// back. It runs inside that transaction, and its error undoes it. Several
+	// transactions may run at once, and one that is undone may be run again.
 	Hook func(context.Context, *sql.Tx, []Count) error
-	// Now is the clock. The default is time.Now.
+	// Now is the clock. By default tweets are stamped by the database's, so that one
+	// instance whose clock is wrong does no harm.
 	Now func() time.Time
-	// Logger gets the failures of background work. The default is slog.Default().
+	// Logger gets the progress of a migration, and the failures of background work.
+	// The default is slog.Default().
 	Logger *slog.Logger
 
-	// These let tests reach the end of the in-memory log, and read Redis every time.
+	// tailLength is how many changes are kept in memory, and patience is how long a
+	// frozen instance may block others. Only tests set them.
 	tailLength int
-	noRecall   bool
+	patience   time.Duration
 }
 
 // Count is one use of a hashtag, or one retweet, or with N of -1 its retraction.
@@ -70,8 +76,28 @@ func (o *Options) complete() error {
 	o.FanoutRate = cmp.Or(o.FanoutRate, 500_000)
 	o.tailLength = cmp.Or(o.tailLength, 1<<17)
 	o.Logger = cmp.Or(o.Logger, slog.Default())
-	if o.Now == nil {
-		o.Now = time.Now
-	}
+	o.patience = cmp.Or(o.patience, 10*time.Second)
 	return nil
+}
+
+// now is the time by this instance, for what does not stamp a tweet.
+func (o *Options) now() time.Time {
+	if o.Now != nil {
+		return o.Now()
+	}
+	return time.Now()
+}
+
+func (o *Options) writeConfig() write.Config {
+	config := write.Config{CelebrityThreshold: int64(o.CelebrityThreshold), MaxFollows: int64(o.MaxFollows), Now: o.Now}
+	if hook := o.Hook; hook != nil {
+		config.Hook = func(ctx context.Context, tx *sql.Tx, inner []write.Count) error {
+			counts := make([]Count, len(inner))
+			for i, c := range inner {
+				counts[i] = Count(c)
+			}
+			return hook(ctx, tx, counts)
+		}
+	}
+	return config
 }

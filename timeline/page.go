@@ -1,18 +1,11 @@
 package timeline
 
 import (
-	"cmp"
-	"context"
+	"encoding/json"
 
-	"github.com/trendline/trendline/internal/platform/fault"
-	"github.com/trendline/trendline/timeline/internal/changelog"
-)
-
-const (
-	defaultLimit = 20
-	maxLimit     = 200
-	// maxStride bounds the candidates loaded at once while a page is being filled.
-	maxStride = 1000
+	"github.com/trendline/trendline/internal/platform/wire"
+	"github.com/trendline/trendline/timeline/internal/feed"
+	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
 // Query selects a page of a list.
@@ -26,14 +19,8 @@ type Query struct {
 	SinceID string
 }
 
-func (q Query) limit() (int, error) {
-	if q.Limit < 0 || q.Limit > maxLimit {
-		return 0, fault.Invalid.New("limit must be from 1 to %d", maxLimit)
-	}
-	return cmp.Or(q.Limit, defaultLimit), nil
-}
-
-// Page is part of a list of tweets, newest first. It is short only at the end.
+// Page is part of a list of tweets, newest first. It is short only at the end,
+// unless it is from Search.
 type Page struct {
 	Tweets []Tweet
 	// NextCursor is empty at the end.
@@ -41,73 +28,48 @@ type Page struct {
 	// PollID, on a home timeline, is the SinceID that gives all that comes later.
 	PollID string
 
-	items []item
+	items []tweetcache.Item
 }
 
-// walk fills one page from a list of candidates.
-type walk struct {
-	cursor
-	limit int
-	// head is the log as the walk first saw it. As of then, the page is for ids
-	// above after, and changes in (afterSeq, lastSeq].
-	head                     changelog.Head
-	after, afterSeq, lastSeq int64
-}
-
-func newWalk(q Query) (*walk, error) {
-	limit, limitErr := q.limit()
-	c, cursorErr := parseCursor(q.Cursor)
-	lower, sinceErr := parseSince("since_id", q.SinceID)
-	if q.SinceID != "" {
-		c.since = lower
+func publicPage(p feed.Page, err error) (Page, error) {
+	if err != nil {
+		return Page{}, err
 	}
-	return &walk{cursor: c, limit: limit}, cmp.Or(limitErr, cursorErr, sinceErr)
+	return Page{Tweets: publicItems(p.Items), NextCursor: p.NextCursor, PollID: p.PollID, items: p.Items}, nil
 }
 
-// refresh brings the mirror up to date. The first call fixes the moment that
-// the page shows.
-func (w *walk) refresh(ctx context.Context, f *feed) (changelog.Head, error) {
-	head, err := f.refresh(ctx)
-	if err == nil && w.head.Seq == 0 {
-		w.head, w.since = head, w.since.checked(head)
-		w.after, w.afterSeq = w.since.bounds(head)
-		if w.lastSeq = head.Seq; w.since.epoch == head.Epoch && w.began.epoch == head.Epoch {
-			w.lastSeq = w.began.seq // All pages of a poll end where the next poll starts.
+// AppendJSON appends the page as the HTTP API sends it, far faster than
+// encoding/json. It copies encodings made when the tweets were loaded, so it
+// ignores any change to p.Tweets: marshal a page that you have changed.
+func (p Page) AppendJSON(dst []byte) []byte {
+	dst = append(dst, `{"tweets":[`...)
+	for i, it := range p.items {
+		if i > 0 {
+			dst = append(dst, ',')
 		}
+		dst = appendItem(dst, it)
 	}
-	return head, err
+	return p.appendEnd(append(dst, ']'))
 }
 
-// fill loads candidates until it has a page and knows whether another follows.
-// next returns about n of them, older than w.before; its floor must be lower.
-func (s *Service) fill(ctx context.Context, w *walk, next func(n int) (span, error), keep func(item) bool) (Page, error) {
-	var kept []item
-	for n := w.limit + 1; ; n = min(2*n, maxStride) {
-		candidates, err := next(n)
-		if err != nil {
-			return Page{}, err
-		}
-		items, err := s.items(ctx, candidates.between(w.before, w.after).ids)
-		if err != nil {
-			return Page{}, err
-		}
-		if kept == nil {
-			kept = items[:0]
-		}
-		for _, it := range items {
-			// What came after the page's moment is left to the next poll.
-			if (w.afterSeq == 0 || it.seq > w.afterSeq) && it.seq <= w.lastSeq && keep(it) {
-				kept = append(kept, it)
-			}
-		}
-		if len(kept) > w.limit {
-			kept = kept[:w.limit]
-			w.before = int64(kept[w.limit-1].tweet.ID)
-			return Page{Tweets: publicTweets(kept), NextCursor: w.String(), items: kept}, nil
-		}
-		if candidates.floor <= w.after {
-			return Page{Tweets: publicTweets(kept), items: kept}, nil
-		}
-		w.before = candidates.floor + 1
+// MarshalJSON gives the form of AppendJSON, for the tweets that p holds now.
+func (p Page) MarshalJSON() ([]byte, error) {
+	tweets, err := json.Marshal(append([]Tweet{}, p.Tweets...))
+	if err != nil {
+		return nil, err
 	}
+	return p.appendEnd(append([]byte(`{"tweets":`), tweets...)), nil
+}
+
+func (p Page) appendEnd(dst []byte) []byte {
+	dst = append(dst, `,"next_cursor":`...)
+	if p.NextCursor == "" {
+		dst = append(dst, "null"...)
+	} else {
+		dst = wire.AppendString(dst, p.NextCursor)
+	}
+	if p.PollID != "" {
+		dst = wire.AppendString(append(dst, `,"poll_id":`...), p.PollID)
+	}
+	return append(dst, '}')
 }

@@ -13,12 +13,14 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/timeline/internal/feed"
+	"github.com/trendline/trendline/timeline/internal/homecache"
 )
 
 var seeds = flag.Int("seeds", 3, "how many seeds TestPromises runs")
 
 const (
-	crowd = 10
+	members = 10
 	// watcher follows everyone and hides nobody, so must be told of every tweet.
 	watcher = "watcher"
 )
@@ -50,7 +52,7 @@ type trial struct {
 	instances [2]*world
 	skewed    *testserver.Clock // the second instance's
 	model     *model
-	pairLocks [crowd * crowd]sync.Mutex
+	pairLocks [members * members]sync.Mutex
 
 	pollID, streamID string
 	polled, streamed map[ID]int
@@ -58,9 +60,9 @@ type trial struct {
 
 func newTrial(w *world, opts Options) *trial {
 	tr := &trial{world: w, skewed: testserver.NewClock(noon), model: newModel(), polled: map[ID]int{}, streamed: map[ID]int{}}
-	opts.Now, w.recalls = tr.skewed.Now, true
+	opts.Now = tr.skewed.Now
 	tr.instances = [2]*world{w, w.another(opts)}
-	for i := range crowd {
+	for i := range members {
 		w.must(tr.relate(w, Follows, RelationRow{watcher, member(i)}, true))
 	}
 	w.must(w.rdb.Save(w.ctx).Err())
@@ -75,7 +77,7 @@ func (tr *trial) either(rng *rand.Rand) *world { return tr.instances[rng.IntN(2)
 
 func (tr *trial) oneAtATime(rng *rand.Rand, steps int) {
 	for range steps {
-		user := member(rng.IntN(crowd))
+		user := member(rng.IntN(members))
 		switch rng.IntN(40) {
 		case 0:
 			tr.must(tr.either(rng).Erase(tr.ctx, user))
@@ -90,13 +92,13 @@ func (tr *trial) oneAtATime(rng *rand.Rand, steps int) {
 		}
 		tr.must(tr.disturb(rng))
 		tr.checkHome(rng, user)
-		tr.checkHome(rng, member(rng.IntN(crowd)))
+		tr.checkHome(rng, member(rng.IntN(members)))
 	}
 }
 
 func (tr *trial) allAtOnce(rng *rand.Rand, writers, steps int) {
 	read := func(rng *rand.Rand) error {
-		tweets, _, err := pageThrough(tr.ctx, tr.either(rng).Home, member(rng.IntN(crowd)), Query{Limit: 3 + rng.IntN(20)})
+		tweets, _, err := pageThrough(tr.ctx, tr.either(rng).Home, member(rng.IntN(members)), Query{Limit: 3 + rng.IntN(20)})
 		if errors.Is(err, errShortPage) {
 			return nil // What the last cursor promised has been deleted since.
 		}
@@ -123,7 +125,7 @@ func (tr *trial) allAtOnce(rng *rand.Rand, writers, steps int) {
 
 // write makes one random change, in the service and in the model.
 func (tr *trial) write(rng *rand.Rand) error {
-	w, a := tr.either(rng), rng.IntN(crowd)
+	w, a := tr.either(rng), rng.IntN(members)
 	live := tr.model.list(func(modelTweet) bool { return true })
 	switch n := rng.IntN(100); {
 	case n < 35 || len(live) == 0:
@@ -135,7 +137,7 @@ func (tr *trial) write(rng *rand.Rand) error {
 		if _, err := w.ImportTweets(tr.ctx, []TweetRow{{UserID: member(a), Text: "#tag", ExternalID: external, CreatedAt: longAgo(rng)}}, false); err != nil {
 			return err
 		}
-		tweet, err := w.Get(tr.ctx, externalPrefix+external)
+		tweet, err := w.Get(tr.ctx, "ext:"+external)
 		tr.model.add(tweet, false)
 		return err
 	case n < 55:
@@ -151,11 +153,11 @@ func (tr *trial) write(rng *rand.Rand) error {
 		return unless(err, ErrNotFound)
 	}
 	// Low numbers are popular, so they cross the threshold, both ways.
-	b := min(rng.IntN(crowd), rng.IntN(crowd))
+	b := min(rng.IntN(members), rng.IntN(members))
 	if a == b {
 		return nil
 	}
-	lock := &tr.pairLocks[min(a, b)*crowd+max(a, b)]
+	lock := &tr.pairLocks[min(a, b)*members+max(a, b)]
 	lock.Lock()
 	defer lock.Unlock()
 	rel := []Relation{Follows, Follows, Follows, Follows, Follows, Mutes, Blocks}[rng.IntN(7)]
@@ -201,16 +203,18 @@ func (tr *trial) relate(w *world, rel Relation, p RelationRow, on bool) error {
 
 // disturb does something that must change no answer.
 func (tr *trial) disturb(rng *rand.Rand) error {
-	user := member(rng.IntN(crowd))
+	user := member(rng.IntN(members))
 	switch n := rng.IntN(40); n {
 	case 0:
 		return tr.rdb.FlushAll(tr.ctx).Err()
 	case 1:
 		return tr.rdb.ScriptFlush(tr.ctx).Err()
-	case 2, 3:
-		return tr.rdb.Del(tr.ctx, tr.cache.keys.timeline(user)).Err()
+	case 2:
+		return tr.rdb.Del(tr.ctx, tr.keys().Timeline(user)).Err()
+	case 3:
+		return tr.rdb.Del(tr.ctx, tr.keys().View(user)).Err()
 	case 4, 5:
-		return tr.rdb.Del(tr.ctx, tr.cache.keys.shard(shardOf(user))).Err()
+		return tr.rdb.Del(tr.ctx, tr.keys().Shard(homecache.ShardOf(user))).Err()
 	case 6, 7, 8:
 		return tr.rdb.Save(tr.ctx).Err()
 	case 9, 10: // Back to the last snapshot, without dropping a connection.
@@ -218,14 +222,14 @@ func (tr *trial) disturb(rng *rand.Rand) error {
 	case 11:
 		tr.skewed.Set(tr.clock.Now().Add(time.Duration(rng.IntN(600)-300) * time.Second))
 	case 12:
-		return tr.either(rng).sweep(tr.ctx)
+		return tr.either(rng).writer.Sweep(tr.ctx)
 	case 13, 14, 15, 16:
 		step := time.Duration(rng.IntN(90_000)-10_000) * time.Millisecond
 		tr.clock.Advance(step)
 		tr.skewed.Advance(step)
 	default:
 		if n < 28 {
-			_ = tr.either(rng).fanout.pass(tr.ctx, true) // It may meet a Redis that is loading.
+			_ = tr.either(rng).Sync(tr.ctx) // It may meet a Redis that is loading.
 		}
 	}
 	return nil
@@ -290,20 +294,20 @@ func (tr *trial) checkHome(rng *rand.Rand, user string) {
 		if len(page.Tweets) != q.Limit || len(got) >= len(want) {
 			tr.t.Fatalf("home of %s: a page of %d, with the limit %d and a cursor, at %d of %d", user, len(page.Tweets), q.Limit, len(got), len(want))
 		}
-		q = Query{Cursor: page.NextCursor, Limit: 1 + rng.IntN(2*len(got))%maxLimit}
+		q = Query{Cursor: page.NextCursor, Limit: 1 + rng.IntN(2*len(got))%feed.MaxLimit}
 	}
 	tr.compare("home of "+user, got, want)
 }
 
 func (tr *trial) checkEverything(rng *rand.Rand) {
 	for range 2 { // Before fan-out has caught up, and after.
-		for i := range crowd {
+		for i := range members {
 			tr.checkHome(rng, member(i))
 		}
 		tr.checkHome(rng, watcher)
 		tr.either(rng).sync()
 	}
-	for i := range crowd {
+	for i := range members {
 		w, user := tr.either(rng), member(i)
 		tweets := w.all(w.UserTweets, user, Query{})
 		tr.compare("tweets of "+user, tweets, tr.model.list(func(t modelTweet) bool { return t.user == user }))

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/feed"
 )
 
 func (w *world) realFollows() (rows []RelationRow) {
@@ -30,7 +32,7 @@ func (w *world) realTweets() (rows []TweetRow) {
 func TestRealTimelinesEqualPlainSQL(t *testing.T) {
 	t.Parallel()
 	const published = 1000
-	w := newWorld(t, testserver.PostgresURL(t), Options{CelebrityThreshold: 100, MaxTweetLength: maxTextBytes})
+	w := newWorld(t, testserver.PostgresURL(t), Options{CelebrityThreshold: 100, MaxTweetLength: check.MaxTextBytes})
 	for batch := range slices.Chunk(w.realFollows(), MaxImportBatch) {
 		_, err := w.ImportRelations(w.ctx, Follows, batch, false)
 		w.must(err)
@@ -39,8 +41,7 @@ func TestRealTimelinesEqualPlainSQL(t *testing.T) {
 	for batch := range slices.Chunk(tweets[:len(tweets)-published], MaxImportBatch/4) {
 		w.wantResult(w.importTweets(batch...), len(batch), 0)
 	}
-	users, err := column[string](w.ctx, w.read, query(`SELECT id FROM tl_users ORDER BY md5(id)`))
-	w.must(err)
+	users := w.column(`SELECT id FROM tl_users ORDER BY md5(id)`)
 	w.must(inParallel(users[:len(users)/3], func(user string) error {
 		_, err := w.Home(w.ctx, user, Query{Limit: 1})
 		return err
@@ -52,22 +53,17 @@ func TestRealTimelinesEqualPlainSQL(t *testing.T) {
 	w.sync()
 
 	want := map[string][]ID{}
-	var user, ids string
-	w.must(w.read.each(w.ctx, query(`SELECT reader, json_agg(CAST(t.id AS text) ORDER BY t.id DESC)
+	w.must(json.Unmarshal([]byte(w.column(`SELECT json_object_agg(reader, ids) FROM (SELECT reader, json_agg(CAST(t.id AS text) ORDER BY t.id DESC) ids
 		FROM (SELECT user_id, target_id FROM tl_relations UNION ALL SELECT id, id FROM tl_users) f (reader, author)
-		JOIN tl_tweets t ON t.user_id = author GROUP BY reader`), func() {
-		var list []ID
-		w.must(json.Unmarshal([]byte(ids), &list))
-		want[user] = list
-	}, &user, &ids))
+		JOIN tl_tweets t ON t.user_id = author GROUP BY reader) homes`)[0]), &want))
 	w.must(inParallel(users, func(user string) error {
-		got, _, err := pageThrough(w.ctx, w.Home, user, Query{Limit: maxLimit})
+		got, _, err := pageThrough(w.ctx, w.Home, user, Query{Limit: feed.MaxLimit})
 		if err == nil && !slices.Equal(idsOf(got), want[user]) {
 			err = fmt.Errorf("the home of %s has %d tweets, and differs from the query's %d", user, len(got), len(want[user]))
 		}
 		return err
 	}))
-	stats, celebrities := w.Stats(), w.number(`SELECT count(*) FROM tl_users WHERE pulled_seq <> 0`)
+	stats, celebrities := w.Stats(), w.number(`SELECT count(*) FROM tl_users WHERE pulled <> 0`)
 	t.Logf("%d users, %d with tweets to read, %d celebrities, %+v", len(users), len(want), celebrities, stats)
 	if len(users) < 9226 || celebrities == 0 || stats.Deliveries == 0 || stats.CacheHits == 0 {
 		t.Error("the test did not reach every path")

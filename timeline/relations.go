@@ -5,6 +5,11 @@ import (
 	"context"
 
 	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/cursor"
+	"github.com/trendline/trendline/timeline/internal/feed"
+	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/write"
 )
 
 // Relation names a list of users.
@@ -18,87 +23,77 @@ const (
 	Blocks    Relation = "blocks"
 )
 
-// kind is a relation as tl_relations stores it.
-type kind int64
-
-const (
-	follows kind = 1 + iota
-	mutes
-	blocks
-)
-
-func (r Relation) kind() (kind, error) {
-	if k := map[Relation]kind{Follows: follows, Mutes: mutes, Blocks: blocks}[r]; k != 0 {
+func (r Relation) kind() (store.Kind, error) {
+	if k := map[Relation]store.Kind{Follows: store.Follows, Mutes: store.Mutes, Blocks: store.Blocks}[r]; k != 0 {
 		return k, nil
 	}
 	return 0, fault.Invalid.New("the relation must be follows, mutes or blocks, not %.40q", r)
 }
-
-func (k kind) verb() string { return [...]string{follows: "follow", mutes: "mute", blocks: "block"}[k] }
 
 // RelationRow says that UserID follows, mutes or blocks TargetID.
 type RelationRow struct {
 	UserID, TargetID string
 }
 
-func (r RelationRow) reversed() RelationRow { return RelationRow{r.TargetID, r.UserID} }
-
-func (r RelationRow) checkIDs() error {
-	return cmp.Or(checkUser(r.UserID), checkUserIn("target_id", r.TargetID))
+func (r RelationRow) pair() (store.Pair, error) {
+	return store.Pair{User: r.UserID, Target: r.TargetID}, cmp.Or(check.User(r.UserID), check.UserIn("target_id", r.TargetID))
 }
 
-func (r RelationRow) check(k kind) error {
-	if err := r.checkIDs(); err != nil || r.UserID != r.TargetID {
-		return err
+// newPair is pair for a relation that is to be made.
+func (r RelationRow) newPair(k store.Kind) (store.Pair, error) {
+	pair, err := r.pair()
+	if err == nil && r.UserID == r.TargetID {
+		err = fault.Invalid.New("target_id is user_id: users cannot %s themselves", write.Verb(k))
 	}
-	return fault.Invalid.New("target_id is user_id: users cannot %s themselves", k.verb())
+	return pair, err
 }
 
 // Follow puts the target's tweets, old and new, in the user's home timeline. Like
 // the other changes of relations, it is idempotent and shows in the next read.
 func (s *Service) Follow(ctx context.Context, userID, targetID string) error {
-	return s.relate(ctx, follows, RelationRow{userID, targetID})
+	return s.relate(ctx, store.Follows, RelationRow{userID, targetID})
 }
 
 // Unfollow undoes Follow.
 func (s *Service) Unfollow(ctx context.Context, userID, targetID string) error {
-	return s.unrelate(ctx, follows, RelationRow{userID, targetID})
+	return s.unrelate(ctx, store.Follows, RelationRow{userID, targetID})
 }
 
 // Mute hides the target's tweets, and retweets of them, from the user's home timeline.
 func (s *Service) Mute(ctx context.Context, userID, targetID string) error {
-	return s.relate(ctx, mutes, RelationRow{userID, targetID})
+	return s.relate(ctx, store.Mutes, RelationRow{userID, targetID})
 }
 
 // Unmute undoes Mute.
 func (s *Service) Unmute(ctx context.Context, userID, targetID string) error {
-	return s.unrelate(ctx, mutes, RelationRow{userID, targetID})
+	return s.unrelate(ctx, store.Mutes, RelationRow{userID, targetID})
 }
 
 // Block mutes both ways, ends both follows, and forbids follows and retweets
 // between the two.
 func (s *Service) Block(ctx context.Context, userID, targetID string) error {
-	return s.relate(ctx, blocks, RelationRow{userID, targetID})
+	return s.relate(ctx, store.Blocks, RelationRow{userID, targetID})
 }
 
 // Unblock lifts a block. It does not bring back the follows.
 func (s *Service) Unblock(ctx context.Context, userID, targetID string) error {
-	return s.unrelate(ctx, blocks, RelationRow{userID, targetID})
+	return s.unrelate(ctx, store.Blocks, RelationRow{userID, targetID})
 }
 
-func (s *Service) relate(ctx context.Context, k kind, pair RelationRow) error {
-	result, err := s.importRelations(ctx, k, []RelationRow{pair}, false)
-	if err == nil && len(result.Errors) > 0 {
-		return result.Errors[0].Err
-	}
-	return err
-}
-
-func (s *Service) unrelate(ctx context.Context, k kind, pair RelationRow) error {
-	if err := pair.checkIDs(); err != nil {
+func (s *Service) relate(ctx context.Context, k store.Kind, row RelationRow) error {
+	pair, err := row.newPair(k)
+	if err != nil {
 		return err
 	}
-	return s.writer.do(ctx, func(t *txn) error { return t.unrelate(k, []RelationRow{pair}) })
+	return s.writer.Relate(ctx, k, pair, true)
+}
+
+func (s *Service) unrelate(ctx context.Context, k store.Kind, row RelationRow) error {
+	pair, err := row.pair()
+	if err != nil {
+		return err
+	}
+	return s.writer.Relate(ctx, k, pair, false)
 }
 
 // Users is a page of user ids, in bytewise order.
@@ -110,23 +105,22 @@ type Users struct {
 
 // List returns a page of those whom a user follows, is followed by, mutes or blocks.
 func (s *Service) List(ctx context.Context, rel Relation, userID string, q Query) (Users, error) {
-	text := `SELECT target_id FROM tl_relations WHERE user_id = $1 AND kind = $2 AND target_id > $3 ORDER BY target_id LIMIT $4`
+	list := s.db.Targets
 	if rel == Followers {
-		text = `SELECT user_id FROM tl_relations WHERE target_id = $1 AND kind = $2 AND user_id > $3 ORDER BY user_id LIMIT $4`
-		rel = Follows
+		list, rel = s.db.Sources, Follows
 	}
 	k, kindErr := rel.kind()
-	limit, limitErr := q.limit()
-	after, cursorErr := parseUserCursor(q.Cursor)
-	if err := cmp.Or(kindErr, checkUser(userID), limitErr, cursorErr); err != nil {
+	limit, limitErr := feed.Query(q).Size()
+	after, cursorErr := cursor.ParseUser(q.Cursor)
+	if err := cmp.Or(kindErr, check.User(userID), limitErr, cursorErr); err != nil {
 		return Users{}, err
 	}
 	if q.SinceID != "" {
 		return Users{}, fault.Invalid.New("since_id is only for lists of tweets")
 	}
-	users, err := column[string](ctx, s.read, query(text, userID, k, after, limit+1))
+	users, err := list(ctx, userID, k, after, limit+1)
 	if err != nil || len(users) <= limit {
 		return Users{IDs: users}, err
 	}
-	return Users{users[:limit], userCursor(users[limit-1])}, nil
+	return Users{users[:limit], cursor.AfterUser(users[limit-1])}, nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/trendline/trendline/timeline/internal/write"
 )
 
 func (w *world) wantList(rel Relation, user string, want ...string) {
@@ -69,17 +71,17 @@ func TestCelebrityIsPulledEvenAfterFallingBelowTheThreshold(t *testing.T) {
 	eachStore(t, Options{CelebrityThreshold: 2}, func(w *world) {
 		w.follow("ann", "star")
 		w.warm("ann")
-		pushed := w.say("star", "pushed")
+		w.say("star", "pushed")
 		w.follow("bob", "star")
 		w.say("star", "famous")
 		w.must(w.Unfollow(w.ctx, "bob", "star"))
 		w.say("star", "faded")
 		w.sync()
-		if ids := w.cachedIDs("ann"); !slices.Equal(ids, []string{pushed.ID.String()}) {
-			w.t.Fatalf("Redis holds %v", ids)
-		}
 		w.warm("ann")
-		w.wantHome("ann", "faded", "famous", "pushed")
+		w.say("star", "forgotten")
+		w.sync()
+		w.wantCached("ann")
+		w.wantHome("ann", "forgotten", "faded", "famous", "pushed")
 	})
 }
 
@@ -95,7 +97,7 @@ func TestEraseLeavesNothing(t *testing.T) {
 		w.retweet(user, kept)
 		w.retweet("bob", w.publish(Draft{UserID: user, Text: secret + " #gone", ExternalID: secret, IdempotencyKey: secret}))
 		w.must(w.Delete(w.ctx, "", w.say(user, secret).ID.String()))
-		_, err := w.ImportTweets(w.ctx, slices.Repeat([]TweetRow{{UserID: user, Text: secret}}, eraseStep+1), false)
+		_, err := w.ImportTweets(w.ctx, slices.Repeat([]TweetRow{{UserID: user, Text: secret}}, write.DeleteStep+1), false)
 		w.must(err)
 		w.warm("ann")
 		w.warm(user)
@@ -120,10 +122,12 @@ func TestEraseLeavesNothing(t *testing.T) {
 			}
 		}
 
-		w.clock.Advance(logLifetime + time.Second)
-		w.must(w.sweep(w.ctx))
+		w.clock.Advance(write.LogLifetime + time.Second)
+		w.must(w.writer.Sweep(w.ctx))
 		for _, text := range []string{
 			`tl_tweets WHERE user_id = $1`, `tl_users WHERE id = $1`, `tl_relations WHERE $1 IN (user_id, target_id)`,
+			`tl_user_tweets WHERE $1 IN (user_id, retweeted_user)`, `tl_deleted_tweets WHERE user_id = $1`, `tl_retweets WHERE user_id = $1`,
+			`tl_relations_by_target WHERE $1 IN (user_id, target_id)`, `tl_tweet_names WHERE name <> $1`,
 			`tl_terms WHERE id NOT IN (SELECT id FROM tl_tweets WHERE user_id <> $1)`, `tl_changes WHERE length(body) >= length(CAST($1 AS text))`,
 		} {
 			if n := w.number(`SELECT count(*) FROM `+text, user); n != 0 {

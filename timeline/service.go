@@ -4,71 +4,116 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/redis/go-redis/v9"
-	"golang.org/x/sync/singleflight"
+
+	"github.com/trendline/trendline/internal/platform/pause"
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/fanout"
+	"github.com/trendline/trendline/timeline/internal/feed"
+	"github.com/trendline/trendline/timeline/internal/homecache"
+	"github.com/trendline/trendline/timeline/internal/search"
+	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/tweetcache"
+	"github.com/trendline/trendline/timeline/internal/write"
 )
+
+const sweepInterval = 30 * time.Second
 
 // Service stores tweets and relations, and serves timelines. It is safe for
 // concurrent use, and any number of them may share a database and a Redis.
 type Service struct {
 	opts   Options
-	db     *database
-	read   store
-	writer *writer
-	mirror *mirror
-	feed   *feed
-	cache  *cache
-	fanout *fanout
+	db     *store.DB
+	log    *changelog.Log
+	writer *write.Writer
+	feeds  *feed.Feeds
+	fanout *fanout.Fanout
 
-	builds singleflight.Group
-	counts counters
-
-	life  context.Context // ends at Close
-	close func() error
+	published atomic.Int64
+	closed    <-chan struct{}
+	close     func() error
 }
 
-// Open connects to a postgres://… or sqlite:PATH database, brings its schema up
-// to date and starts the background work. Redis need not be up.
+// Open connects to a postgres://… or sqlite:PATH database, brings its schema and
+// data up to date and starts the background work. Redis need not be up.
 func Open(ctx context.Context, databaseURL string, rdb redis.UniversalClient, opts Options) (*Service, error) {
 	if err := opts.complete(); err != nil {
 		return nil, err
 	}
-	db, err := openDatabase(ctx, databaseURL)
+	db, err := store.Open(ctx, databaseURL, opts.Logger)
 	if err != nil {
 		return nil, err
 	}
-	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	s := &Service{opts: opts, db: db, read: store{db.Read, db.Postgres}, life: life}
-	s.writer = newWriter(db.DB, &s.opts)
-	s.mirror = newMirror(opts.tailLength, opts.Length)
-	s.feed = newFeed(store{db.log, db.Postgres}, s.mirror, s.writer)
-	s.cache = &cache{rdb: rdb, keys: keys(opts.Prefix), length: opts.Length}
-	s.fanout = newFanout(s)
-
-	var loops sync.WaitGroup
-	s.close = sync.OnceValue(func() error {
-		stop()
-		loops.Wait()
-		return db.Close()
-	})
-	loops.Go(func() { s.writer.run(life) })
-	loops.Go(func() { s.feed.run(life) })
-	if _, err := s.feed.refresh(ctx); err != nil {
+	log, cache := changelog.New(db, opts.tailLength), homecache.New(rdb, opts.Prefix, opts.Length)
+	index := search.NewIndex(db, log)
+	s := &Service{
+		opts: opts, db: db, log: log,
+		writer: write.New(db, log, index, opts.writeConfig()),
+		fanout: fanout.New(db, log, cache, opts.FanoutRate),
+		feeds: feed.New(feed.Parts{DB: db, Log: log, Cache: cache, Index: index, Length: opts.Length,
+			Tweets: tweetcache.NewTweets(db, log, render), Authors: tweetcache.NewAuthors(db, log, opts.Length)}),
+	}
+	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
-	loops.Go(func() { s.fanout.run(life) })
-	loops.Go(func() { s.cache.watch(life) })
-	loops.Go(func() { s.sweepLoop(life) })
 	return s, nil
+}
+
+// start starts every goroutine of the service. Close stops them and waits for them.
+func (s *Service) start(ctx context.Context) error {
+	life, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var loops sync.WaitGroup
+	s.closed, s.close = life.Done(), sync.OnceValue(func() error {
+		stop()
+		loops.Wait()
+		return s.db.Close()
+	})
+	loops.Go(func() { s.log.Run(life) })
+	if _, err := s.log.Refresh(ctx); err != nil {
+		return err
+	}
+	warn := func(message string) func(error) {
+		return func(err error) { s.opts.Logger.Warn(message, "error", err) }
+	}
+	loops.Go(func() { s.writer.Run(life) })
+	loops.Go(func() { s.feeds.Run(life) })
+	loops.Go(func() { s.feeds.Tweets.Run(life) })
+	loops.Go(func() { s.fanout.Run(life, !s.opts.NoWorker, s.opts.Logger) })
+	loops.Go(func() { s.feeds.Index.Run(life, !s.opts.NoWorker, warn("the search index is held up")) })
+	loops.Go(func() {
+		s.db.EvictFrozen(life, s.opts.patience, warn("cannot end the transaction of a frozen instance"))
+	})
+	loops.Go(func() {
+		for pause.For(life, sweepInterval) {
+			if err := s.writer.Sweep(life); err != nil && life.Err() == nil {
+				warn("cannot sweep old changes and idempotency keys")(err)
+			}
+		}
+	})
+	return nil
 }
 
 // Close finishes the writes that it has accepted, ends streams and stops the
 // background work. It leaves the Redis client open.
 func (s *Service) Close() error { return s.close() }
 
-// Ping reports whether the database answers. Timelines work without Redis.
+// Ping reports whether the database answers, and holds nothing that this release
+// cannot follow. Timelines work without Redis.
 func (s *Service) Ping(ctx context.Context) error {
-	_, err := s.feed.refresh(ctx)
+	_, err := s.log.Refresh(ctx)
 	return err
+}
+
+// Sync returns once the search index and the cached timelines hold every change made
+// before the call. It does the work itself, even with NoWorker. Reads are right
+// without it: it is for tests and measurements.
+func (s *Service) Sync(ctx context.Context) error {
+	head, err := s.log.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.fanout.CatchUp(ctx, head))
 }

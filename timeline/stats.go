@@ -1,9 +1,6 @@
 package timeline
 
-import (
-	"sync/atomic"
-	"time"
-)
+import "time"
 
 // Stats describes one instance. The counts run from Open.
 type Stats struct {
@@ -21,21 +18,26 @@ type Stats struct {
 	CacheHits, CacheMisses int64
 	// RedisUp is false while any part of Redis is being bypassed.
 	RedisUp bool
+	// Rebuilds counts the cached timelines that were built from SQL.
+	Rebuilds int64
+	// PendingSearchChanges is how many changes the search index has yet to take in.
+	// Searches find those tweets all the same.
+	PendingSearchChanges int64
 }
-
-type counters struct{ published, deliveries, hits, misses atomic.Int64 }
 
 // Stats returns the current figures, without I/O.
 func (s *Service) Stats() Stats {
 	stats := Stats{
-		Published:   s.counts.published.Load(),
-		Deliveries:  s.counts.deliveries.Load(),
-		CacheHits:   s.counts.hits.Load(),
-		CacheMisses: s.counts.misses.Load(),
-		RedisUp:     s.cache.up(),
+		Published:            s.published.Load(),
+		Deliveries:           s.fanout.Deliveries(),
+		CacheHits:            s.feeds.Hits.Load(),
+		CacheMisses:          s.feeds.Misses.Load(),
+		RedisUp:              s.feeds.Cache.Up(),
+		Rebuilds:             s.feeds.Rebuilds.Load(),
+		PendingSearchChanges: s.feeds.Index.Pending(),
 	}
-	if pending, since := s.mirror.backlog(s.fanout.mark.Load()); pending > 0 {
-		stats.PendingChanges, stats.FanoutLag = pending, max(s.opts.Now().Sub(since), 0)
+	if pending, since := s.fanout.Backlog(); pending > 0 {
+		stats.PendingChanges, stats.FanoutLag = pending, max(s.opts.now().Sub(since), 0)
 	}
 	return stats
 }

@@ -54,18 +54,17 @@ func TestStreamAcrossInstancesAndARedisRestart(t *testing.T) {
 	})
 }
 
-func TestStreamResumesFromFarBackInBoundedSteps(t *testing.T) {
+func TestStreamResumesFromFarBack(t *testing.T) {
 	eachStore(t, Options{tailLength: 8}, func(w *world) {
 		last := w.say("ann", "seen")
 		pollID := w.home("ann", Query{}).PollID
-		want := w.sayMany("ann", "t", streamStep+20)
+		want := w.sayMany("ann", "t", 250)
 		slices.Reverse(want)
 		for _, from := range []string{pollID, last.ID.String()} {
 			stream := w.stream("ann", from)
-			if w.wantEvents(stream, want[0]); len(stream.ready) >= streamStep {
-				w.t.Fatalf("%d tweets are held for one client", len(stream.ready))
-			}
-			w.wantEvents(stream, want[1:]...)
+			w.wantEvents(stream, want[:150]...)
+			w.wantEvents(w.stream("ann", stream.PollID()), want[150:]...)
+			w.wantEvents(stream, want[150:]...)
 		}
 	})
 }

@@ -3,7 +3,6 @@ package timeline
 import (
 	"encoding/json"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/trendline/trendline/internal/platform/fault"
@@ -49,26 +48,4 @@ type Tweet struct {
 	// RetweetOf is the original. A retweet has no text or count of its own.
 	RetweetOf    *Tweet `json:"retweet_of"`
 	RetweetCount int64  `json:"retweet_count"`
-}
-
-// reference names a tweet by exactly one of its two ids.
-type reference struct {
-	id       int64
-	external string
-}
-
-const externalPrefix = "ext:"
-
-func parseReference(field, text string) (reference, error) {
-	if external, ok := strings.CutPrefix(text, externalPrefix); ok {
-		return reference{external: external}, checkName(field, external, maxExternalIDBytes)
-	}
-	if text == "" || strings.Trim(text, "0123456789") != "" || len(text) > 40 {
-		return reference{}, fault.Invalid.New("%s: %.40q is neither a tweet id nor ext: and an external id", field, text)
-	}
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || id == 0 {
-		id = -1 // Well formed, but no tweet has it.
-	}
-	return reference{id: id}, nil
 }

@@ -106,7 +106,7 @@ func TestIdempotencyKeyLastsADay(t *testing.T) {
 		w.retweet("bob", first)
 		w.must(w.Delete(w.ctx, "", first.ID.String()))
 		w.clock.Advance(23 * time.Hour)
-		w.must(w.sweep(w.ctx))
+		w.must(w.writer.Sweep(w.ctx))
 		if again, created, err := w.Publish(w.ctx, d); err != nil || !created || !reflect.DeepEqual(again, first) {
 			w.t.Fatalf("the retry gave %+v, %v, %v", again, created, err)
 		}
@@ -120,7 +120,7 @@ func TestIdempotencyKeyLastsADay(t *testing.T) {
 		w.wantHome("ann", "another")
 
 		w.clock.Advance(25 * time.Hour)
-		w.must(w.sweep(w.ctx))
+		w.must(w.writer.Sweep(w.ctx))
 		if keys, changes := w.number(`SELECT count(*) FROM tl_tweet_keys`), w.number(`SELECT count(*) FROM tl_changes`); keys != 0 || changes != 1 {
 			w.t.Fatalf("the sweep left %d keys and %d changes", keys, changes)
 		}
@@ -214,44 +214,5 @@ func TestIDsWhenTheClockStepsBack(t *testing.T) {
 		w.clock.Set(time.Unix(0, 0))
 		_, _, err := w.Publish(w.ctx, Draft{UserID: "ann", Text: "1970"})
 		w.refused(err, ErrUnavailable)
-	})
-}
-
-func TestSearch(t *testing.T) {
-	texts := []string{"今日は東京へ行く", "Привет, МИР", "আমি বাংলায় গান গাই", "วันนี้อากาศดี", "the quick brown fox #Go", "brown, quick: 100% go_lang"}
-	eachStore(t, Options{}, func(w *world) {
-		for _, text := range texts {
-			w.retweet("cy", w.say("ann", text))
-		}
-		gone := w.say("bob", "quick delete")
-		w.say("bob", "Quick!")
-		w.must(w.Delete(w.ctx, "", gone.ID.String()))
-		for q, want := range map[string][]string{
-			"東京": texts[:1], "京": texts[:1], "京都": nil, "мир": texts[1:2], "বাংলায়": texts[2:3], "อากาศ": texts[3:4],
-			"QUICK": {"Quick!", texts[5], texts[4]}, `"quick brown"`: texts[4:5], "#go": texts[4:5], "quick -fox from:ann": texts[5:],
-			"from:bob": {"Quick!"}, "from:cy": nil, "delete": nil, "fox' OR '1'='1": nil,
-		} {
-			w.want(w.all(w.Search, q, Query{Limit: 1}), want...)
-		}
-		if n := w.number(`SELECT count(*) FROM tl_terms WHERE id = $1`, int64(gone.ID)); n != 0 {
-			w.t.Fatalf("a deleted tweet has %d terms", n)
-		}
-	})
-}
-
-func TestSearchWalksItsSparsestList(t *testing.T) {
-	eachStore(t, Options{}, func(w *world) {
-		rows := []TweetRow{{UserID: "ann", Text: "commonplace ox"}}
-		for range 2 * sampleDepth {
-			rows = append(rows, TweetRow{UserID: "ann", Text: "commonplace"})
-		}
-		_, err := w.ImportTweets(w.ctx, rows, false)
-		w.must(err)
-		w.want(w.all(w.Search, "from:ann commonplace ox", Query{}), "commonplace ox")
-		rare := idList{"tl_terms", "term", termsOf("ox")[0]}
-		lists := []idList{{"tl_terms", "term", termsOf("commonplace")[0]}, rare}
-		if w.must(w.read.sparsestFirst(w.ctx, lists, top)); lists[0] != rare {
-			w.t.Fatal("the common term leads")
-		}
 	})
 }

@@ -11,7 +11,10 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/timeline/internal/feed"
+	"github.com/trendline/trendline/timeline/internal/homecache"
 )
 
 var noon = time.Date(2026, 3, 19, 12, 0, 0, 0, time.UTC)
@@ -25,9 +28,8 @@ type world struct {
 	server *testserver.Redis
 	rdb    redis.UniversalClient
 	clock  *testserver.Clock
-	// recalls lets the next instance keep timelines in memory, which would hide
-	// from most tests what they do to Redis.
-	recalls bool
+	// sql is the test's own way into the database.
+	sql *sqldb.DB
 }
 
 // eachStore runs a test on both databases.
@@ -56,12 +58,16 @@ func (w *world) another(opts Options) *world {
 	if opts.Now == nil {
 		opts.Now = w.clock.Now
 	}
-	opts.noRecall = !w.recalls
 	other := *w
 	var err error
 	other.Service, err = Open(w.ctx, w.url, w.rdb, opts)
 	w.must(err)
 	w.t.Cleanup(func() { _ = other.Close() })
+	if other.sql == nil {
+		other.sql, err = sqldb.Open(w.ctx, w.url)
+		w.must(err)
+		w.t.Cleanup(func() { _ = other.sql.Close() })
+	}
 	return &other
 }
 
@@ -139,10 +145,12 @@ func (w *world) warm(user string) {
 	})
 }
 
+func (w *world) keys() homecache.Keys { return w.feeds.Cache.Keys }
+
 // cachedIDs returns what Redis holds for a user, without the floor and the header.
 func (w *world) cachedIDs(user string) []string {
 	w.t.Helper()
-	ids, err := w.rdb.LRange(w.ctx, w.cache.keys.timeline(user), 2, -1).Result()
+	ids, err := w.rdb.LRange(w.ctx, w.keys().Timeline(user), 2, -1).Result()
 	w.must(err)
 	slices.Reverse(ids)
 	return ids
@@ -152,7 +160,7 @@ type lister func(context.Context, string, Query) (Page, error)
 
 // pageThrough reads a list to its end, and checks that every page but the last is full.
 func pageThrough(ctx context.Context, list lister, subject string, q Query) (tweets []Tweet, pollID string, err error) {
-	limit, _ := q.limit()
+	limit, _ := feed.Query(q).Size()
 	for {
 		page, err := list(ctx, subject, q)
 		if err != nil {
@@ -210,8 +218,24 @@ func (w *world) wantHome(user string, texts ...string) {
 
 func (w *world) number(text string, args ...any) (n int64) {
 	w.t.Helper()
-	w.must(w.read.one(w.ctx, query(text, args...), &n))
+	w.must(w.sql.Read.QueryRowContext(w.ctx, text, args...).Scan(&n))
 	return n
+}
+
+func (w *world) exec(text string, args ...any) {
+	w.t.Helper()
+	_, err := w.sql.Write.ExecContext(w.ctx, text, args...)
+	w.must(err)
+}
+
+// column returns the values of a query for one column.
+func (w *world) column(text string) (values []string) {
+	w.t.Helper()
+	w.must(sqldb.Each(w.ctx, w.sql.Read, func(rows *sql.Rows) error {
+		values = append(values, "")
+		return rows.Scan(&values[len(values)-1])
+	}, text))
+	return values
 }
 
 // tally is a Hook that keeps its counts in a table of the same transaction.
@@ -227,8 +251,7 @@ func tally(ctx context.Context, tx *sql.Tx, counts []Count) error {
 
 func (w *world) createTally() {
 	w.t.Helper()
-	_, err := w.db.Write.ExecContext(w.ctx, `CREATE TABLE tally (item text, at bigint, n bigint)`)
-	w.must(err)
+	w.exec(`CREATE TABLE tally (item text, at bigint, n bigint)`)
 }
 
 func (w *world) wantTally(item string, want int64) {

@@ -51,6 +51,8 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 	put("fanout_pending_changes", float64(t.PendingChanges), "Changes that are not yet in the cached timelines.")
 	put("timeline_cache_hits_total", float64(t.CacheHits), "Home pages that needed no timeline query in SQL.")
 	put("timeline_cache_misses_total", float64(t.CacheMisses), "Home pages that needed one.")
+	put("timeline_rebuilds_total", float64(t.Rebuilds), "Cached timelines that were built from SQL.")
+	put("search_pending_changes", float64(t.PendingSearchChanges), "Changes that the search index has yet to take in.")
 
 	if p.kafka != nil {
 		k := p.kafka.Stats()

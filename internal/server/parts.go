@@ -97,7 +97,7 @@ func (s *Server) openTimelines(ctx context.Context) (err error) {
 	s.Timelines, err = timeline.Open(ctx, set.Database(), s.Redis.Client, timeline.Options{
 		Prefix: set.RedisPrefix, CelebrityThreshold: set.CelebrityThreshold, Length: set.TimelineLength,
 		MaxTweetLength: set.MaxTweetLength, MaxFollows: set.MaxFollows, FanoutRate: set.FanoutRate,
-		NoWorker: !s.works(), Hook: s.countTweets, Now: s.opts.Now, Logger: s.opts.Logger,
+		NoWorker: !s.works(), Hook: s.countTweets, Now: s.injectedClock, Logger: s.opts.Logger,
 	})
 	if err == nil {
 		s.onClose(s.Timelines.Close)

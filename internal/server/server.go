@@ -42,8 +42,10 @@ type Server struct {
 
 	settings config.Settings
 	opts     Options
-	kafka    *kafka.Stream
-	stops    []func(context.Context) error
+	// injectedClock is nil unless the caller set Options.Now. Tweets are then stamped by the database.
+	injectedClock func() time.Time
+	kafka         *kafka.Stream
+	stops         []func(context.Context) error
 }
 
 // Start starts an instance, which runs until Close. ctx bounds only the start.
@@ -51,6 +53,7 @@ func Start(ctx context.Context, settings config.Settings, opts Options) (*Server
 	if err := settings.Check(); err != nil {
 		return nil, err
 	}
+	injectedClock := opts.Now
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
@@ -59,7 +62,7 @@ func Start(ctx context.Context, settings config.Settings, opts Options) (*Server
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{settings: settings, opts: opts, Failed: make(chan error, 1)}
+	s := &Server{settings: settings, opts: opts, injectedClock: injectedClock, Failed: make(chan error, 1)}
 	serve := func(context.Context) error { return s.serve(listener) }
 	for _, step := range []func(context.Context) error{s.openRedis, s.openTrends, s.openTimelines, s.openKafka, s.startWorkers, serve} {
 		if err := step(ctx); err != nil {

@@ -22,9 +22,8 @@ const (
 	allowIdle = `SET LOCAL idle_in_transaction_session_timeout = 0`
 )
 
-// Pool returns PostgreSQL connections that each start with the given SET
-// statements, if any. It connects only when first used.
-func Pool(url string, conns int, settings string) (*sql.DB, error) {
+// Pool returns a pool of PostgreSQL connections. It connects only when first used.
+func Pool(url string, conns int, options ...stdlib.OptionOpenDB) (*sql.DB, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil { // The parser's message can quote the password.
 		return nil, errors.New("the database URL does not parse; write postgres://user:password@host:5432/name, percent-encoding special characters")
@@ -32,17 +31,17 @@ func Pool(url string, conns int, settings string) (*sql.DB, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, limitIdle+";"+settings)
-		return err
-	}))
+	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(conns)
 	pool.SetMaxIdleConns(conns)
 	return pool, nil
 }
 
 func openPostgres(ctx context.Context, url string, prepare func(*DB, context.Context) error) (*DB, error) {
-	pool, err := Pool(url, postgresConns, "")
+	pool, err := Pool(url, postgresConns, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, limitIdle)
+		return err
+	}))
 	if err != nil {
 		return nil, err
 	}

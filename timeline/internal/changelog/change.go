@@ -2,13 +2,13 @@ package changelog
 
 import (
 	"encoding/binary"
-	"errors"
 
+	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/platform/pack"
 )
 
 // Kind says what happened. The values are stored: never renumber them.
-type Kind uint8
+type Kind uint64
 
 // The kinds of change.
 const (
@@ -26,6 +26,19 @@ const (
 	Rewritten
 	// Erased says that User is gone.
 	Erased
+
+	knownKinds
+)
+
+// A stored change starts with a varint that holds its kind and these flags. Every
+// kind has the same frame, so that a release can pass over the kinds of a later one.
+// Later kinds must leave both bits clear.
+const (
+	// hasExtra says that the frame ends with bytes whose meaning depends on the kind.
+	hasExtra = 1 << 5
+	// required marks a change that an instance which does not know its kind must not
+	// skip, because it would then give wrong answers.
+	required = 1 << 6
 )
 
 // Change is one entry of the log. It never holds a tweet's text.
@@ -33,51 +46,54 @@ type Change struct {
 	Kind  Kind
 	User  string
 	Tweet int64
-	// Audience is how many timelines to push the change to, roughly. It is zero
-	// for an author who is pulled.
+	// Audience is how many cached timelines may hold User's tweets. It is zero for
+	// an author who is pulled.
 	Audience int64
-}
-
-// Head is the state of the log after a commit.
-type Head struct {
-	// Seq is the number of the last change.
-	Seq int64
-	// Stamp is random, and tells this commit from any other with the same Seq.
-	Stamp int64
-	// Epoch is random, and changes when the database is found to have gone back
-	// in time. Numbers from different epochs cannot be compared.
-	Epoch int64
-	// Clock is the latest time that any writer has seen, in Unix milliseconds.
-	Clock int64
-	// Lag is the furthest that a new tweet's time has ever been behind Clock.
-	Lag int64
-	// Serial counts the ids given out.
-	Serial int64
+	// Retweeted is the author of the original, if a retweet was Posted.
+	Retweeted UserHash
 }
 
 // Encode packs changes into the body of a row.
 func Encode(changes []Change) []byte {
 	body := make([]byte, 0, 24*len(changes))
 	for _, c := range changes {
-		body = append(body, byte(c.Kind))
+		if c.Retweeted != 0 {
+			c.Kind |= hasExtra
+		}
+		body = binary.AppendUvarint(body, uint64(c.Kind))
 		body = binary.AppendUvarint(body, uint64(c.Tweet))
 		body = binary.AppendUvarint(body, uint64(c.Audience))
-		body = pack.AppendBytes(body, c.User)
+		if body = pack.AppendBytes(body, c.User); c.Retweeted != 0 {
+			body = pack.AppendBytes(body, binary.LittleEndian.AppendUint64(nil, uint64(c.Retweeted)))
+		}
 	}
 	return body
 }
 
-var errDamaged = errors.New("a row of the change log is damaged")
+var errDamaged = fault.Unavailable.New("a row of the change log is damaged")
 
-// Decode unpacks the body of a row.
-func Decode(body []byte) ([]Change, error) {
+// decode unpacks the body of a row. A change of an unknown kind becomes Nothing,
+// unless it is required.
+func decode(body []byte) ([]Change, error) {
 	var changes []Change
 	for r := (pack.Reader{Rest: body}); r.More(); {
-		kind, tweet, audience, user := r.Uvarint(), r.Uvarint(), r.Uvarint(), r.Bytes()
-		if r.Bad || kind > uint64(Erased) {
-			return nil, errDamaged
+		flags := r.Uvarint()
+		c := Change{Kind: Kind(flags &^ (hasExtra | required)), Tweet: int64(r.Uvarint()), Audience: int64(r.Uvarint()), User: string(r.Bytes())}
+		var extra pack.Reader
+		if flags&hasExtra != 0 {
+			extra.Rest = r.Bytes()
 		}
-		changes = append(changes, Change{Kind(kind), string(user), int64(tweet), int64(audience)})
+		switch {
+		case r.Bad:
+			return nil, errDamaged
+		case c.Kind == Posted:
+			c.Retweeted = UserHash(extra.Uint64())
+		case c.Kind >= knownKinds && flags&required != 0:
+			return nil, fault.Unavailable.New("the change log holds an entry of kind %d, which a newer release wrote and this one must not skip: upgrade this instance", c.Kind)
+		case c.Kind >= knownKinds:
+			c = Change{}
+		}
+		changes = append(changes, c)
 	}
 	return changes, nil
 }

@@ -1,7 +1,16 @@
-// Package changelog holds the format of the timelines' change log, and the
-// in-memory copy of its newest part.
+// Package changelog holds the format of the timelines' change log, and follows it.
 //
-// Every transaction that changes tweets or relations appends one row. Changes
-// are numbered densely in commit order, so one number says exactly what a
-// cache, a fan-out worker or a polling client has seen.
+// Every transaction that changes tweets or relations appends one row. Changes are
+// numbered densely in commit order, so one number says exactly what a cache, a
+// consumer or a polling client has seen.
+//
+// An instance keeps the newest changes in memory: the tail. A read first waits for
+// Log.Refresh, one query that it shares with all concurrent reads. It then sees
+// every write that was acknowledged before it began.
+//
+// There are three ways to learn of changes:
+//
+//   - an Observer, such as a cache, is told of each one as it enters the tail;
+//   - a Subscription is woken when one of a set of users posts;
+//   - a Consumer works through them in batches, from a position stored in SQL.
 package changelog

@@ -1,0 +1,2 @@
+// Package batch lets concurrent callers share one round trip to a server.
+package batch

@@ -1,0 +1,144 @@
+package changelog
+
+import (
+	"slices"
+
+	"github.com/trendline/trendline/timeline/internal/store"
+)
+
+// Subscription wakes its owner when one of a set of authors posts, or when its
+// user's relations change. Until then it costs no work at all.
+type Subscription struct {
+	log  *Log
+	user UserHash
+	// Woken receives when Take has something new to say.
+	Woken chan struct{}
+
+	// These are guarded by the log's lock.
+	authors UserSet
+	news    News
+}
+
+// News is what has happened since the last Take.
+type News struct {
+	// Any is false if nothing has.
+	Any bool
+	// Quiet is a head up to which nothing had, or zero if none is known.
+	Quiet store.Head
+	// Related says that the user's relations may have changed.
+	Related bool
+}
+
+// subscribers indexes subscriptions by author.
+type subscribers struct {
+	all      map[*Subscription]struct{}
+	byAuthor map[UserHash][]*Subscription
+}
+
+func newSubscribers() subscribers {
+	return subscribers{map[*Subscription]struct{}{}, map[UserHash][]*Subscription{}}
+}
+
+// Subscribe returns a subscription to nobody. Its first News is Related.
+func (l *Log) Subscribe(user string) *Subscription {
+	s := &Subscription{log: l, user: HashUser(user), Woken: make(chan struct{}, 1), news: News{Any: true, Related: true}}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.subscribers.all[s] = struct{}{}
+	return s
+}
+
+// Watch replaces the authors, which must include the user. What they, or the user's
+// relations, did after the head that Take last gave is reported by the next Take.
+func (s *Subscription) Watch(authors UserSet, taken store.Head) {
+	l := s.log
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s.unwatch()
+	s.authors = authors
+	for author := range authors.all() {
+		l.subscribers.byAuthor[author] = append(l.subscribers.byAuthor[author], s)
+	}
+	if taken.Epoch != l.head.Epoch || taken.Seq < l.tail.start {
+		s.news = News{Any: true, Related: true}
+		return
+	}
+	for e := range l.tail.By(authors, taken.Seq) {
+		if s.notice(*e, taken) {
+			s.news.Quiet = taken
+		}
+	}
+}
+
+func (s *Subscription) unwatch() {
+	index := s.log.subscribers.byAuthor
+	for author := range s.authors.all() {
+		others := index[author]
+		last := len(others) - 1
+		others[slices.Index(others, s)], others[last] = others[last], nil
+		if index[author] = others[:last]; last == 0 {
+			delete(index, author)
+		}
+	}
+	s.authors = nil
+}
+
+// Take returns the log's head, and what has happened up to it.
+func (s *Subscription) Take() (store.Head, News) {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	news := s.news
+	s.news = News{}
+	return s.log.head, news
+}
+
+// Related reports whether the next Take will say that the user's relations may have changed.
+func (s *Subscription) Related() bool {
+	s.log.mu.RLock()
+	defer s.log.mu.RUnlock()
+	return s.news.Related
+}
+
+// Close ends the subscription. It may be called again.
+func (s *Subscription) Close() {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	s.unwatch()
+	delete(s.log.subscribers.all, s)
+}
+
+// notice records a change by one of the authors, which came after the head before,
+// and reports whether it matters.
+func (s *Subscription) notice(e Entry, before store.Head) bool {
+	related := e.Hash == s.user && (e.Kind == Related || e.Kind == Erased)
+	if e.Kind != Posted && !related {
+		return false
+	}
+	if !s.news.Any {
+		s.news = News{Any: true, Quiet: before}
+	}
+	s.news.Related = s.news.Related || related
+	s.signal()
+	return true
+}
+
+func (s *Subscription) signal() {
+	select {
+	case s.Woken <- struct{}{}:
+	default:
+	}
+}
+
+func (all subscribers) wake(e Entry, before store.Head) {
+	for _, s := range all.byAuthor[e.Hash] {
+		s.notice(e, before)
+	}
+}
+
+// wakeAll is for when changes were missed.
+func (all subscribers) wakeAll() {
+	for s := range all.all {
+		s.news = News{Any: true, Related: true}
+		s.signal()
+	}
+}

@@ -1,0 +1,49 @@
+package cursor
+
+import (
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/span"
+)
+
+var errCursor = fault.Invalid.New("cursor is not one that this list gave out")
+
+// Cursor is the state of a walk down a list of tweets.
+type Cursor struct {
+	Before int64
+	Since  Since
+	// Began is the first page's poll id. Later pages repeat it, so a client may
+	// poll with that of any page.
+	Began Moment
+}
+
+func (c Cursor) String() string {
+	return sealNumbers(tweetCursorSort, c.Before, c.Since.ID, c.Since.Epoch, c.Since.Seq, c.Since.Clock, c.Began.Epoch, c.Began.Seq, c.Began.Clock)
+}
+
+// Parse reads a cursor. "" is the top of a list.
+func Parse(text string) (c Cursor, err error) {
+	if text == "" {
+		return Cursor{Before: span.Top}, nil
+	}
+	ok := unsealNumbers(tweetCursorSort, text, &c.Before, &c.Since.ID, &c.Since.Epoch, &c.Since.Seq, &c.Since.Clock, &c.Began.Epoch, &c.Began.Seq, &c.Began.Clock)
+	if !ok || !c.Since.plausible() || !c.Began.plausible() {
+		return Cursor{}, errCursor
+	}
+	return c, nil
+}
+
+// AfterUser returns the cursor of a list of users that has got as far as last.
+func AfterUser(last string) string { return seal(userCursorSort, []byte(last)) }
+
+// ParseUser undoes AfterUser. "" is the start of a list.
+func ParseUser(text string) (last string, err error) {
+	if text == "" {
+		return "", nil
+	}
+	payload, ok := unseal(userCursorSort, text)
+	if !ok || check.User(string(payload)) != nil {
+		return "", errCursor
+	}
+	return string(payload), nil
+}

@@ -1,0 +1,53 @@
+package cursor
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"math"
+	"strings"
+)
+
+const (
+	tweetCursorSort = "c"
+	userCursorSort  = "u"
+	pollIDSort      = "p"
+	maxTokenBytes   = 256
+)
+
+func seal(sort string, payload []byte) string {
+	return sort + base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(payload, crc32.ChecksumIEEE(payload)))
+}
+
+func unseal(sort, token string) (payload []byte, ok bool) {
+	text, ok := strings.CutPrefix(token, sort)
+	if !ok || len(text) > maxTokenBytes {
+		return nil, false
+	}
+	raw, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || len(raw) < crc32.Size {
+		return nil, false
+	}
+	payload, sum := raw[:len(raw)-crc32.Size], raw[len(raw)-crc32.Size:]
+	return payload, crc32.ChecksumIEEE(payload) == binary.LittleEndian.Uint32(sum)
+}
+
+func sealNumbers(sort string, numbers ...int64) string {
+	payload := make([]byte, 0, 64)
+	for _, n := range numbers {
+		payload = binary.AppendUvarint(payload, uint64(n))
+	}
+	return seal(sort, payload)
+}
+
+func unsealNumbers(sort, token string, numbers ...*int64) bool {
+	payload, ok := unseal(sort, token)
+	for _, n := range numbers {
+		value, size := binary.Uvarint(payload)
+		if size <= 0 || value > math.MaxInt64 {
+			return false
+		}
+		*n, payload = int64(value), payload[size:]
+	}
+	return ok && len(payload) == 0
+}

@@ -1,0 +1,172 @@
+package fanout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/homecache"
+)
+
+const (
+	// These bound a round's memory, though a round always takes one change.
+	roundChanges = 1 << 16
+	roundEdits   = 1_000_000
+	// shardsAtOnce keeps several nodes busy, yet few scripts ahead of a reader.
+	shardsAtOnce = 3
+)
+
+// round applies the next changes up to limit to shards that stand at one mark,
+// and returns the lowest mark that any has afterwards.
+func (f *Fanout) round(ctx context.Context, group []homecache.ShardState, epoch, limit int64) (int64, error) {
+	from := group[0].Mark
+	changes, err := f.log.Read(ctx, epoch, from, limit, roundChanges)
+	if err != nil {
+		return from, err
+	}
+	changes = firstRound(changes)
+	// The log has been swept past the mark, or an author with a huge following has
+	// become pulled, which voids a large share of all timelines anyway.
+	if len(changes) == 0 || (changes[0].Kind == changelog.Rewritten && changes[0].Audience > roundEdits) {
+		for _, state := range group {
+			if err := f.cache.VoidShard(ctx, state.Shard); err != nil {
+				return from, err
+			}
+		}
+		return math.MaxInt64, nil
+	}
+	to := changes[len(changes)-1].Seq
+	plans, err := f.plan(ctx, changes, group)
+	if err != nil {
+		return from, err
+	}
+	var work errgroup.Group
+	var moved atomic.Bool
+	work.SetLimit(shardsAtOnce)
+	for _, state := range group {
+		work.Go(func() error {
+			added, err := f.cache.Deliver(ctx, state, to, plans[state.Shard], func(cost int) error { return f.pace.WaitN(ctx, cost) })
+			f.deliveries.Add(added)
+			if errors.Is(err, homecache.ErrOutOfTurn) { // The next pass finds where it stands.
+				moved.Store(true)
+				return nil
+			}
+			return err
+		})
+	}
+	if err := work.Wait(); err != nil || moved.Load() {
+		return from, err
+	}
+	return to, nil
+}
+
+// firstRound returns as many of changes as fit in one round.
+func firstRound(changes []changelog.Entry) []changelog.Entry {
+	var edits int64
+	rewritten := map[changelog.UserHash]bool{} // An import names an author many times, for one lookup.
+	for i, c := range changes {
+		if c.Kind != changelog.Rewritten || !rewritten[c.Hash] {
+			edits += c.Audience
+		}
+		if i > 0 && edits > roundEdits {
+			return changes[:i]
+		}
+		if c.Kind == changelog.Rewritten {
+			rewritten[c.Hash] = true
+		}
+	}
+	return changes
+}
+
+// plans holds the edits for each shard. Those of the shards outside the round have no maps.
+type plans [homecache.Shards]homecache.Edits
+
+func (p *plans) void(reader string, seq int64) {
+	if void := p[homecache.ShardOf(reader)].Void; void != nil {
+		void[reader] = max(void[reader], seq)
+	}
+}
+
+// listOf returns a reader's list of edits, or nil if the reader is outside the round.
+func (p *plans) listOf(reader string) *[]int64 {
+	lists := p[homecache.ShardOf(reader)].IDs
+	list := lists[reader]
+	if list == nil && lists != nil {
+		list = new([]int64)
+		lists[reader] = list
+	}
+	return list
+}
+
+// authorEdits is what one author's changes do to each timeline of the audience.
+type authorEdits struct {
+	ids       []int64 // as in homecache.Edits, but in no set order
+	void      int64
+	followers bool
+}
+
+// plan looks up the followers of the changes' authors. They are read after the
+// changes were made; a reader who has followed or unfollowed since then has a
+// void timeline anyway.
+func (f *Fanout) plan(ctx context.Context, changes []changelog.Entry, group []homecache.ShardState) (*plans, error) {
+	var p plans
+	for _, state := range group {
+		p[state.Shard] = homecache.Edits{IDs: map[string]*[]int64{}, Void: map[string]int64{}}
+	}
+	authors := map[string]*authorEdits{}
+	var lowest, highest int64
+	for _, c := range changes {
+		if c.Kind == changelog.Related || c.Kind == changelog.Erased {
+			p.void(c.User, c.Seq)
+		}
+		if c.Audience == 0 {
+			continue
+		}
+		a := authors[c.User]
+		if a == nil {
+			a = &authorEdits{}
+			authors[c.User] = a
+		}
+		switch a.followers = a.followers || c.Audience > 1; c.Kind {
+		case changelog.Posted:
+			a.ids, lowest, highest = append(a.ids, c.Tweet), min(cmp.Or(lowest, c.Tweet), c.Tweet), max(highest, c.Tweet)
+		case changelog.Removed:
+			a.ids = append(a.ids, -c.Tweet)
+		case changelog.Rewritten:
+			a.void = c.Seq
+		}
+	}
+
+	apply := func(author, reader string) {
+		a := authors[author]
+		if a.void != 0 {
+			p.void(reader, a.void)
+		}
+		if len(a.ids) > 0 {
+			if list := p.listOf(reader); list != nil {
+				*list = append(*list, a.ids...)
+			}
+		}
+	}
+	var followed []string
+	for author, a := range authors {
+		if apply(author, author); a.followers {
+			followed = append(followed, author)
+		}
+	}
+	err := f.db.EachFollower(ctx, followed, apply)
+	for shard := range p {
+		p[shard].Lowest, p[shard].Highest = lowest, highest
+		for _, list := range p[shard].IDs {
+			// Compared without a sign, additions rise, and removals come after them.
+			slices.SortFunc(*list, func(a, b int64) int { return cmp.Compare(uint64(a), uint64(b)) })
+		}
+	}
+	return &p, err
+}

@@ -1,0 +1,57 @@
+package feed
+
+import (
+	"context"
+	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
+	"golang.org/x/time/rate"
+
+	"github.com/trendline/trendline/timeline/internal/batch"
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/homecache"
+	"github.com/trendline/trendline/timeline/internal/search"
+	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/tweetcache"
+)
+
+// Parts are what feeds are read from.
+type Parts struct {
+	DB      *store.DB
+	Log     *changelog.Log
+	Cache   *homecache.Cache
+	Tweets  *tweetcache.Tweets
+	Authors *tweetcache.Authors
+	Index   *search.Index
+	// Length is how many entries are cached for a reader.
+	Length int
+}
+
+// Feeds serves pages. It is safe for concurrent use.
+type Feeds struct {
+	Parts
+	// Hits counts home pages that needed no timeline query in SQL, and Misses those that did.
+	Hits, Misses atomic.Int64
+	// Rebuilds counts the timelines that were built from SQL.
+	Rebuilds atomic.Int64
+
+	reads        *batch.Batcher[*homecache.Page]
+	builds       singleflight.Group
+	buildSlots   chan struct{}
+	laggingLimit *rate.Limiter
+}
+
+// New returns feeds, which serve no home page until they run.
+func New(parts Parts) *Feeds {
+	f := &Feeds{Parts: parts, buildSlots: make(chan struct{}, rebuildsAtOnce), laggingLimit: rate.NewLimiter(laggingRebuilds, laggingRebuilds)}
+	f.reads = batch.New(func(ctx context.Context, pages []*homecache.Page) error {
+		// Redis is read first, so that the log is no older than anything in it.
+		f.Cache.Read(ctx, pages)
+		_, err := f.Log.Refresh(ctx)
+		return err
+	})
+	return f
+}
+
+// Run makes the round trips that home pages share, until life ends.
+func (f *Feeds) Run(life context.Context) { f.reads.Run(life) }

@@ -1,0 +1,137 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/cursor"
+	"github.com/trendline/trendline/timeline/internal/homecache"
+	"github.com/trendline/trendline/timeline/internal/span"
+	"github.com/trendline/trendline/timeline/internal/tweetcache"
+)
+
+// maxClutter is how many hidden tweets a first page may meet in the cached timeline
+// before it has that rebuilt without them. Fan-out does not know whom a reader hides.
+const maxClutter = 100
+
+// Home returns a page of a user's own tweets and those of everyone followed.
+func (f *Feeds) Home(ctx context.Context, user string, q Query) (Page, error) {
+	w, err := newWalk(q)
+	if err = cmp.Or(check.User(user), err); err != nil {
+		return Page{}, err
+	}
+	h := &home{Feeds: f, walk: w, ctx: ctx, user: user, first: w.Before == span.Top}
+	page, err := f.fill(ctx, w, recipe{source: h.next, filter: h.shows})
+	if err != nil {
+		return Page{}, err
+	}
+	if h.reader != nil || h.rebuilt != nil {
+		f.Misses.Add(1)
+	} else {
+		f.Hits.Add(1)
+	}
+	page.PollID = w.Began.String()
+	return page, nil
+}
+
+// home finds the candidates for one page of a home timeline.
+type home struct {
+	*Feeds
+	*walk
+	ctx   context.Context
+	user  string
+	first bool // the page is the list's first
+
+	view    *homecache.View
+	clutter int
+	// rebuilt is set if the page had the timeline rebuilt, and reader once it has gone
+	// past what the caches hold.
+	rebuilt *homecache.Timeline
+	reader  *Reader
+}
+
+func (h *home) shows(it tweetcache.Item) bool {
+	shown := Shows(h.view, it)
+	if !shown {
+		h.clutter++
+	}
+	return shown
+}
+
+func (h *home) next(n int) (span.Span, error) {
+	if h.reader == nil {
+		found, ok, err := h.fromCaches(n)
+		if err != nil || (ok && found.Floor+1 < h.Before) {
+			return found, err
+		}
+		if h.reader, err = LoadReader(h.ctx, h.DB, h.user); err != nil {
+			return span.Span{}, err
+		}
+		h.view = &h.reader.View
+	}
+	return h.DB.Newest(h.ctx, h.reader.AuthorNames, h.reader.HiddenNames, h.Before, h.after, n)
+}
+
+// fromCaches merges the cached timeline, what fan-out has yet to do to it, and the
+// pulled authors. ok is false if they cannot say.
+func (h *home) fromCaches(n int) (found span.Span, ok bool, err error) {
+	timeline, changes, err := h.timeline(n)
+	if timeline == nil {
+		return span.Span{}, false, err
+	}
+	h.view = &timeline.View
+	if posted, ok := h.postedSincePoll(); ok {
+		return span.Merge(h.Before, n, posted), true, nil
+	}
+	pulled, err := h.Authors.Newest(h.ctx, timeline.Pulled, timeline.Hidden, h.Before, n)
+	return span.Merge(h.Before, n, append(pulled, timeline.Span, changes.posted)...).Without(changes.removed), true, err
+}
+
+// timeline returns the reader's timeline and what it lacks, or nil if the page must come from SQL.
+func (h *home) timeline(n int) (*homecache.Timeline, pending, error) {
+	if h.rebuilt == nil {
+		cached := &homecache.Page{User: h.user, Before: h.Before, N: n}
+		if err := h.reads.Do(h.ctx, cached); err != nil {
+			return nil, pending{}, err
+		}
+		head := h.Log.Head()
+		h.begin(head)
+		h.Began = cmp.Or(h.Began, cursor.MomentOf(h.head))
+		if cached.Epoch == head.Epoch && cached.Through() > head.Seq { // Redis remembers what SQL has lost.
+			return nil, pending{}, h.Log.Renew(h.ctx, head.Epoch)
+		}
+		changes := h.pendingFor(h.user, &cached.Timeline)
+		if cluttered := h.first && h.clutter > min(maxClutter, h.Length/2); changes.state == usable && !cluttered {
+			return &cached.Timeline, changes, nil
+		}
+		if !cached.Reachable || !h.first || (changes.state == lagging && !h.laggingLimit.Allow()) {
+			return nil, pending{}, nil
+		}
+		var err error
+		if h.rebuilt, err = h.rebuild(h.ctx, h.user); h.rebuilt == nil {
+			return nil, pending{}, err
+		}
+	}
+	if changes := h.pendingFor(h.user, h.rebuilt); changes.state == usable {
+		return h.rebuilt, changes, nil
+	}
+	return nil, pending{}, nil
+}
+
+// postedSincePoll answers a recent poll, which needs only the tail of the log.
+func (h *home) postedSincePoll() (posted span.Span, ok bool) {
+	if h.Since.Epoch == 0 {
+		return span.Span{}, false
+	}
+	var ids []int64
+	ok = h.Log.Since(h.Since.Epoch, h.Since.Seq, func(tail *changelog.Tail) {
+		for c := range tail.By(h.view.Authors, h.Since.Seq) {
+			if c.Kind == changelog.Posted && c.Tweet < h.Before && !h.view.Hidden.Has(c.Retweeted) {
+				ids = append(ids, c.Tweet)
+			}
+		}
+	})
+	return span.Of(ids, 0), ok
+}

@@ -1,0 +1,116 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/cursor"
+	"github.com/trendline/trendline/timeline/internal/span"
+	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/tweetcache"
+)
+
+const (
+	defaultLimit = 20
+	// MaxLimit is the size of the largest page.
+	MaxLimit = 200
+	// maxStride bounds the candidates loaded at once while a page is being filled.
+	maxStride = 1000
+)
+
+// Query has the fields of timeline.Query.
+type Query struct {
+	Limit           int
+	Cursor, SinceID string
+}
+
+// Size returns how many entries the page is to have.
+func (q Query) Size() (int, error) {
+	if q.Limit < 0 || q.Limit > MaxLimit {
+		return 0, fault.Invalid.New("limit must be from 1 to %d", MaxLimit)
+	}
+	return cmp.Or(q.Limit, defaultLimit), nil
+}
+
+// Page is part of a feed.
+type Page struct {
+	Items              []tweetcache.Item
+	NextCursor, PollID string
+}
+
+// walk is how far the filling of one page has got.
+type walk struct {
+	cursor.Cursor
+	limit int
+	// head is the log as the walk first saw it. As of then, the page is for ids
+	// above after, and changes in (afterSeq, lastSeq].
+	head                     store.Head
+	after, afterSeq, lastSeq int64
+}
+
+func newWalk(q Query) (*walk, error) {
+	limit, limitErr := q.Size()
+	c, cursorErr := cursor.Parse(q.Cursor)
+	lower, sinceErr := cursor.ParseSince("since_id", q.SinceID)
+	if q.SinceID != "" {
+		c.Since = lower
+	}
+	return &walk{Cursor: c, limit: limit}, cmp.Or(limitErr, cursorErr, sinceErr)
+}
+
+// begin fixes the moment that the page shows, unless that is done. head must be fresh.
+func (w *walk) begin(head store.Head) {
+	if w.head.Seq != 0 {
+		return
+	}
+	w.head, w.Since = head, w.Since.Checked(head)
+	w.after, w.afterSeq = w.Since.Bounds(head)
+	if w.lastSeq = head.Seq; w.Since.Epoch == head.Epoch && w.Began.Epoch == head.Epoch {
+		w.lastSeq = w.Began.Seq // All pages of a poll end where the next poll starts.
+	}
+}
+
+// recipe is what makes one feed differ from another.
+type recipe struct {
+	// source returns about n candidates older than the walk's Before, with a lower floor.
+	source func(n int) (span.Span, error)
+	// filter, if set, says which candidates the page shows.
+	filter func(tweetcache.Item) bool
+	// spent, if set, ends a page early, with a cursor.
+	spent func() bool
+}
+
+// fill loads candidates until it has a page and knows whether another follows.
+func (f *Feeds) fill(ctx context.Context, w *walk, r recipe) (Page, error) {
+	var kept []tweetcache.Item
+	for n := w.limit + 1; ; n = min(2*n, maxStride) {
+		candidates, err := r.source(n)
+		if err != nil {
+			return Page{}, err
+		}
+		items, err := f.Tweets.Items(ctx, candidates.Between(w.Before, w.after).IDs)
+		if err != nil {
+			return Page{}, err
+		}
+		if kept == nil {
+			kept = items[:0]
+		}
+		for _, it := range items {
+			// What came after the page's moment is left to the next poll.
+			if (w.afterSeq == 0 || it.Seq > w.afterSeq) && it.Seq <= w.lastSeq && (r.filter == nil || r.filter(it)) {
+				kept = append(kept, it)
+			}
+		}
+		if len(kept) > w.limit {
+			w.Before = kept[w.limit-1].ID
+			return Page{Items: kept[:w.limit], NextCursor: w.String()}, nil
+		}
+		if candidates.Floor <= w.after {
+			return Page{Items: kept}, nil
+		}
+		if w.Before = candidates.Floor + 1; r.spent != nil && r.spent() {
+			return Page{Items: kept, NextCursor: w.String()}, nil
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package feed
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/trendline/trendline/timeline/internal/homecache"
+	"github.com/trendline/trendline/timeline/internal/span"
+)
+
+const (
+	// rebuildsAtOnce keeps a cold cache from taking every connection. A reader who has
+	// waited for slotWait gets just one page from SQL, which costs less.
+	rebuildsAtOnce = 4
+	slotWait       = 100 * time.Millisecond
+	// laggingRebuilds is how many timelines a second are rebuilt only because fan-out is
+	// far behind. It will catch up, but it may not be running at all.
+	laggingRebuilds = 10
+
+	rebuildTimeout = 30 * time.Second
+	storeAttempts  = 3
+)
+
+// rebuild makes a reader's timeline from SQL and caches it, once however many ask.
+// It returns nil if too many are being rebuilt. The timeline may be older than the
+// call, so the caller checks it against the log like any other.
+func (f *Feeds) rebuild(ctx context.Context, user string) (*homecache.Timeline, error) {
+	built, err, _ := f.builds.Do(user, func() (any, error) {
+		select {
+		case f.buildSlots <- struct{}{}:
+			defer func() { <-f.buildSlots }()
+		case <-time.After(slotWait):
+			return nil, nil
+		}
+		// Others may be waiting, so the first caller's leaving must not end it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rebuildTimeout)
+		defer cancel()
+		return f.build(ctx, user)
+	})
+	timeline, _ := built.(*homecache.Timeline)
+	return timeline, err
+}
+
+func (f *Feeds) build(ctx context.Context, user string) (*homecache.Timeline, error) {
+	at := f.Log.Head()
+	r, err := LoadReader(ctx, f.DB, user)
+	if err != nil {
+		return nil, err
+	}
+	if r.Pulled, err = f.DB.Pulled(ctx, r.AuthorNames); err != nil {
+		return nil, err
+	}
+	slices.Sort(r.Pulled)
+	pushed := slices.DeleteFunc(slices.Clone(r.AuthorNames), func(author string) bool { return contains(r.Pulled, author) })
+	newest, err := f.DB.Newest(ctx, pushed, r.HiddenNames, span.Top, 0, f.Length)
+	if err != nil {
+		return nil, err
+	}
+	f.Rebuilds.Add(1)
+	t := &homecache.Timeline{Span: newest, View: r.View, Epoch: at.Epoch, Built: at.Seq}
+	// Asking after a user who is unknown, or erased, must leave nothing in Redis.
+	if len(r.AuthorNames) > 1 || len(r.Pulled) > 0 || len(newest.IDs) > 0 {
+		f.keep(ctx, user, *t)
+	}
+	return t, nil
+}
+
+// keep offers a timeline to Redis. If fan-out has moved on in the meantime, it
+// adds what has happened since and tries again. Giving up costs only speed.
+func (f *Feeds) keep(ctx context.Context, user string, t homecache.Timeline) {
+	for range storeAttempts {
+		if overtaken := f.Cache.Store(ctx, user, &t); !overtaken {
+			return
+		}
+		head, err := f.Log.Refresh(ctx)
+		changes := f.pendingFor(user, &t)
+		if err != nil || changes.state != usable {
+			return
+		}
+		t.Span, t.Built = span.Merge(span.Top, f.Length, t.Span, changes.posted).Without(changes.removed), head.Seq
+	}
+}

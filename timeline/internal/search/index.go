@@ -1,0 +1,121 @@
+package search
+
+import (
+	"context"
+	"math"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/store"
+)
+
+const (
+	// These bound a batch of the consumer. Where writes wait for it, it is smaller.
+	batchChanges          = 1 << 14
+	batchChangesOneWriter = 1 << 10
+	batchRemovals         = 200
+	batchPostings         = 1 << 18
+	textsAtOnce           = 1000
+
+	// searchesAtOnce keeps searches from taking every core and connection.
+	searchesAtOnce = 2
+)
+
+// Index is the search index. Its Consumer keeps it in step with the change log.
+type Index struct {
+	*changelog.Consumer
+	db       *store.DB
+	log      *changelog.Log
+	searches *semaphore.Weighted
+}
+
+// NewIndex returns the index of a database.
+func NewIndex(db *store.DB, log *changelog.Log) *Index {
+	x := &Index{db: db, log: log, searches: semaphore.NewWeighted(searchesAtOnce)}
+	limit := batchChanges
+	if db.OneWriter() {
+		limit = batchChangesOneWriter
+	}
+	x.Consumer = log.NewConsumer("search", limit, x.prepare)
+	return x
+}
+
+// hasText reports whether a change publishes something that a search could find.
+func hasText(c changelog.Entry) bool { return c.Kind == changelog.Posted && c.Retweeted == 0 }
+
+func (x *Index) prepare(ctx context.Context, changes []changelog.Entry) (n int, write func(*store.Tx) error, err error) {
+	var added, removed Postings
+	var gone []int64
+	for n < len(changes) && len(gone) < batchRemovals && len(added) < batchPostings {
+		var posted []int64
+		for ; n < len(changes) && len(gone) < batchRemovals && len(posted) < textsAtOnce; n++ {
+			if c := changes[n]; hasText(c) {
+				posted = append(posted, c.Tweet)
+			} else if c.Kind == changelog.Removed {
+				gone = append(gone, c.Tweet)
+			}
+		}
+		texts, err := x.db.Texts(ctx, posted) // One that has been deleted since is never indexed.
+		if err != nil {
+			return 0, nil, err
+		}
+		for id, text := range texts {
+			added.Add(id, Terms(text))
+		}
+	}
+	deleted, err := x.db.Tweets(ctx, gone) // Erasure keeps their rows until this consumer has passed.
+	for _, t := range deleted {
+		removed.Add(t.ID, Terms(t.Text))
+	}
+	blocks := added.Blocks()
+	return n, func(tx *store.Tx) error {
+		if err := tx.InsertBlocks(ctx, blocks); err != nil {
+			return err
+		}
+		// A posting is nearly always in the nearest block that covers it, and looking
+		// further means reading all of the term's blocks within reach.
+		left, err := remove(ctx, tx, removed.sorted(), 1)
+		if err == nil {
+			_, err = remove(ctx, tx, left, math.MaxInt32)
+		}
+		return err
+	}, err
+}
+
+// remove rewrites the blocks that hold postings, looking at up to limit blocks for
+// each. It returns the postings that it did not find.
+func remove(ctx context.Context, tx *store.Tx, postings Postings, limit int) (left Postings, err error) {
+	wanted := make(map[posting]bool, len(postings))
+	terms, ids := make([]int64, len(postings)), make([]int64, len(postings))
+	for i, p := range postings {
+		wanted[p], terms[i], ids[i] = true, p.term, p.id
+	}
+	blocks, err := tx.BlocksOver(ctx, terms, ids, limit)
+	if err != nil {
+		return nil, err
+	}
+	var rewritten []store.Block
+	var kept Postings
+	for _, b := range blocks {
+		var rest Postings
+		held := appendIDs(nil, b)
+		for _, id := range held {
+			if p := (posting{b.Term, id}); wanted[p] {
+				delete(wanted, p)
+			} else {
+				rest = append(rest, p)
+			}
+		}
+		if len(rest) < len(held) { // This is false when a block comes again.
+			rewritten, kept = append(rewritten, b), append(kept, rest...)
+		}
+	}
+	for p := range wanted {
+		left = append(left, p)
+	}
+	if err := tx.DeleteBlocks(ctx, rewritten); err != nil {
+		return nil, err
+	}
+	return left, tx.InsertBlocks(ctx, kept.Blocks())
+}

@@ -1,0 +1,145 @@
+package search
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trendline/trendline/internal/platform/fault"
+)
+
+const author = "Ann Lee"
+
+// examples are model-labelled. Their queries are separated by |.
+var examples = []struct{ text, finds, misses string }{
+	{"Hello, World! Vote #Today", `hello|WORLD hello|"hello world"|“vote today”|"hello, world"|today|#today|＃TODAY|hello -moon|hello -"world hello"|hello -#vote|hello ""`,
+		`hell|"world hello"|"hello vote"|#vote|hello moon|hello -world|hello -#today|hello -"hello world"|hello,world`},
+	{"anything", `from:"Ann Lee"|FROM:"Ann Lee" anything|anything -from:bob|from:"Ann Lee" -moon`,
+		`from:Ann|from:"ann lee"|from:"Ann Lee" from:bob|anything -from:"Ann Lee"|from:`},
+	{"今日は東京へ行く", `東京|京|東京へ行く|"東京 へ"|行く 今日`, `京東|京都|今日東京`},
+	{"東。京 iPhoneを買った ｻｯｶｰ", `東|iphone|iphoneを|サッカー|カー`, `東京|phone`},
+	{"서울에서 만나요", `서울|만나`, `서우|에서만`},
+	{"ระบบล่มทำงานไม่ได้", `ล่ม|ทำงาน|ระบบ`, `ลม`},
+	{"ភាសា\u200bខ្មែរ one\u200btwo", `ភាសាខ្មែរ|two`, `onetwo`},
+	{"আমি বাংলায় গান গাই।", `গান|বাংলায়|গাই|"গান গাই"`, `গা|গন`},
+	{"Привет, МИР Straße İzmir café", `мир|ПРИВЕТ|strasse|izmir|CAFE` + "\u0301", `ми|cafe`},
+	{"\u200fنرم\u200cافزار\u200e co\u00adop", "نرم\u200cافزار|نرمافزار|coop", `نرم`},
+	{"C++ costs: $100 by e-mail, 5% off - 6'2\"", `c++|$100|100|e-mail|mail|%|5%|-|6'2"|"|"costs $100"|"-mail"`, `c#|$10|€100|email|_|%%|c*|off%|"off|'; DROP TABLE x`},
+	{"c costs 100 by e mail", `c|"e mail"`, `c++|$100|e-mail|%`},
+	{"Don’t buy Brand™ from @big_shop, _ever_", `don't|brand|@big_shop|big_shop|ever`, `@big|dont`},
+	{"❤\uFE0F👍🏿 🇦🇺🇸🇪 🏴\U000E0067\U000E0062\U000E007F", "❤|👍|👍🏿|🇦🇺|🇸🇪|🏴\U000E0067\U000E0062\U000E007F", `👍🏻|🇺🇸|🏴`},
+	{"#1 https://example.com/#top #ﷺ a AND b", `#1|example.com|top|and|#ﷺ`, `#top|a OR b`},
+	{strings.Repeat("я", 40) + "а", strings.Repeat("Я", 40) + "а", strings.Repeat("я", 40) + "б"},
+}
+
+// check returns whether q matches text, and fails if the index would miss that match.
+func check(t *testing.T, q *Query, text string) bool {
+	t.Helper()
+	tokens, matches := slices.Collect(eachToken(text)), q.Match(author, text)
+	for _, token := range slices.Concat(tokens, q.Tokens) {
+		blank := strings.ContainsFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+		if token == "" || blank || len(token) > maxTokenBytes || !utf8.ValidString(token) {
+			t.Fatalf("bad token %+q for %+q", token, text)
+		}
+	}
+	if len(q.Tokens) == 0 && q.From == "" || matches && q.From != "" && q.From != author {
+		t.Fatalf("%+v gives the index nothing to go by", q)
+	}
+	for _, token := range q.Tokens {
+		if matches && !slices.Contains(tokens, token) {
+			t.Fatalf("%+q matches, but lacks the token %+q", text, token)
+		}
+	}
+	return matches
+}
+
+func parse(t *testing.T, q string) *Query {
+	t.Helper()
+	query, err := Parse(q)
+	if err != nil {
+		t.Fatalf("Parse(%+q): %v", q, err)
+	}
+	return query
+}
+
+func TestMatch(t *testing.T) {
+	for _, e := range examples {
+		for want, queries := range map[bool]string{true: e.finds, false: e.misses} {
+			for q := range strings.SplitSeq(queries, "|") {
+				if check(t, parse(t, q), e.text) != want {
+					t.Errorf("%s in %q: want %t", q, e.text, want)
+				}
+			}
+		}
+	}
+}
+
+func TestRefusedQueries(t *testing.T) {
+	for _, q := range []string{"", " ", `""`, "\u200d", "-a", `-"a b" -#c -from:d`, "a\x00", "a\xff", strings.Repeat("a", 1025), strings.Repeat("a ", 33)} {
+		if _, err := Parse(q); !errors.Is(err, fault.Invalid) || !strings.HasPrefix(err.Error(), "q: ") {
+			t.Errorf("Parse(%.20q): %v", q, err)
+		}
+	}
+	parse(t, strings.Repeat("a", 1024))
+	parse(t, strings.Repeat("a ", 32))
+}
+
+func TestLookupsAreFewAndRarestFirst(t *testing.T) {
+	for q, want := range map[string]string{
+		"the c++ cat #Go -dog cat": "#go cat + c the",
+		"東京都 へ":                    "京都 東京 へ",
+		"a b c d e f g h longest":  "longest a b c d e f g",
+	} {
+		if got := parse(t, q).Tokens; !slices.Equal(got, strings.Fields(want)) {
+			t.Errorf("%s: got %q, want %q", q, got, want)
+		}
+	}
+}
+
+func TestIndexFindsEveryMatch(t *testing.T) {
+	pieces := []string{"a", "B", "ß", "1", "_", " ", " ", "#", "-", "+", ",", "'", "東", "京", "ー", "ล", "\u0e48", "\u0301", "গা", "한", "🇺", "👍", "\u200b", "\u200d", "™"}
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(n int) (s string) {
+		for range 1 + random.IntN(n) {
+			s += pieces[random.IntN(len(pieces))]
+		}
+		return s
+	}
+	matches := 0
+	for range 5000 {
+		part := draw(5)
+		text := draw(6) + part + draw(6)
+		for _, q := range []string{part, `"` + part + `"`, draw(2)} {
+			if query, err := Parse(q); err == nil && check(t, query, text) {
+				matches++
+			}
+		}
+		if query, err := Parse(`"` + text + `"`); err == nil && !check(t, query, text) {
+			t.Fatalf("%+q does not find itself", text)
+		}
+	}
+	if matches < 2500 {
+		t.Errorf("only %d queries matched, too few to show anything", matches)
+	}
+}
+
+func FuzzSearch(f *testing.F) {
+	for _, e := range examples {
+		for q := range strings.SplitSeq(e.finds, "|") {
+			f.Add(q, e.text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, q, text string) {
+		query, err := Parse(q)
+		if err == nil {
+			check(t, query, text)
+			check(t, query, text+q)
+		} else if !errors.Is(err, fault.Invalid) {
+			t.Errorf("error of no kind: %v", err)
+		}
+	})
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/sqldb"
+)
+
+// On PostgreSQL, queries, writes and the change log each have their own
+// connections, so that slow queries hold up neither commits nor cached pages.
+const (
+	readConns  = 8
+	writeConns = 6
+	logConns   = 1
+)
+
+// DB is an open database. Its Queries run outside any transaction.
+type DB struct {
+	Queries
+	// Log is for following the change log.
+	Log Queries
+
+	write      *sql.DB
+	slowWrites atomic.Int64
+	close      func() error
+}
+
+// Open connects, and migrates the schema and the data. It tells logger how far a
+// migration of data has got.
+func Open(ctx context.Context, url string, logger *slog.Logger) (*DB, error) {
+	db, err := connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.backfill(ctx, logger); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func connect(ctx context.Context, url string) (*DB, error) {
+	migrated, err := sqldb.Open(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if !migrated.Postgres {
+		read := Queries{pool: migrated.Read}
+		return &DB{Queries: read, Log: read, write: migrated.Write, close: migrated.Close}, nil
+	}
+	read, readErr := sqldb.Pool(url, readConns)
+	write, writeErr := sqldb.Pool(url, writeConns)
+	log, logErr := sqldb.Pool(url, logConns)
+	if err := errors.Join(migrated.Close(), readErr, writeErr, logErr); err != nil {
+		return nil, err
+	}
+	return &DB{Queries: Queries{pool: read, postgres: true}, Log: Queries{pool: log, postgres: true}, write: write,
+		close: func() error { return errors.Join(read.Close(), write.Close(), log.Close()) }}, nil
+}
+
+// Close releases the connections.
+func (db *DB) Close() error { return db.close() }
+
+// OneWriter reports whether the database runs one write transaction at a time,
+// as SQLite does. There, every write waits for the longest transaction.
+func (db *DB) OneWriter() bool { return !db.postgres }
+
+// Scrub removes deleted rows from SQLite's write-ahead log. PostgreSQL has no
+// such command.
+func (db *DB) Scrub(ctx context.Context) error {
+	if db.postgres {
+		return nil
+	}
+	_, err := db.write.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	return Unavailable(err)
+}
+
+// Unavailable gives a kind to an error that has none: it came from the database,
+// or from giving up on it.
+func Unavailable(err error) error { return fault.Unavailable.Cover(err, "the database did not answer") }

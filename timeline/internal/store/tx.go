@@ -1,0 +1,133 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"modernc.org/sqlite"
+	sqlitecodes "modernc.org/sqlite/lib"
+
+	"github.com/trendline/trendline/internal/platform/pause"
+)
+
+const (
+	// txLockClass is the first key of the advisory lock that each write transaction
+	// takes for itself. Nobody competes for that lock. It lets another connection
+	// find the transaction, or wait for its end.
+	txLockClass = 0x746c7478
+	// slowWrite is how long a transaction runs before it may be waiting for a frozen one.
+	slowWrite = time.Second
+)
+
+// Tx is a write transaction. On PostgreSQL many run at once, at READ COMMITTED.
+type Tx struct {
+	Queries
+	// stamp is random, and identifies the transaction in the log.
+	stamp  int64
+	append *Append
+}
+
+// SQL returns the transaction, for a caller's own statements.
+func (t *Tx) SQL() *sql.Tx { return t.tx }
+
+// Write runs fn in a transaction, and commits if it returns nil. When the commit
+// itself fails, it may have been applied all the same.
+func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	slow := time.AfterFunc(slowWrite, func() { db.slowWrites.Add(1) })
+	defer func() {
+		if !slow.Stop() {
+			db.slowWrites.Add(-1)
+		}
+	}()
+	t := &Tx{Queries: Queries{postgres: db.postgres}, stamp: rand.Int64() | 1}
+	if err := t.run(ctx, db.write, fn); err != nil {
+		return Unavailable(err)
+	}
+	return nil
+}
+
+func (t *Tx) run(ctx context.Context, pool *sql.DB, fn func(*Tx) error) (err error) {
+	var options sql.TxOptions
+	if t.postgres {
+		options.Isolation = sql.LevelReadCommitted
+	}
+	if t.tx, err = pool.BeginTx(ctx, &options); err != nil {
+		return err
+	}
+	defer func() { _ = t.tx.Rollback() }()
+	if t.postgres {
+		err = t.exec(ctx, query(`SELECT pg_advisory_xact_lock($1, $2), set_config('idle_in_transaction_session_timeout', '15s', true),
+			set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), `+plannerSettings, txLockClass, int32(t.stamp)))
+	}
+	if err == nil {
+		err = fn(t)
+	}
+	switch {
+	case err != nil:
+		return err
+	case t.append == nil:
+		return t.tx.Commit()
+	}
+	if err = t.commitWithLog(ctx); err == nil || !t.postgres {
+		return err
+	}
+	if _, answered := errors.AsType[*pgconn.PgError](err); !answered {
+		_ = t.tx.Rollback() // It frees the connection.
+		if t.committed(ctx, pool) {
+			return nil
+		}
+	}
+	return err
+}
+
+// exec runs statements in order.
+func (t *Tx) exec(ctx context.Context, statements ...statement) error {
+	for _, s := range statements {
+		if s.empty() {
+			continue
+		}
+		text, args := s.render(t.postgres)
+		if s.replan && t.postgres {
+			args = slices.Insert(args, 0, any(pgx.QueryExecModeCacheDescribe))
+		}
+		if _, err := t.tx.ExecContext(ctx, text, args...); err != nil {
+			return Unavailable(err)
+		}
+	}
+	return nil
+}
+
+// Raced reports whether a transaction failed because it met another: over a unique
+// key, or in a deadlock. It has been undone, and may succeed if it is run again.
+func Raced(err error) bool {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return e.Code == "23505" || e.Code == "40P01"
+	}
+	e, ok := errors.AsType[*sqlite.Error](err)
+	return ok && e.Code() == sqlitecodes.SQLITE_CONSTRAINT_PRIMARYKEY
+}
+
+// EvictFrozen runs until life ends. While a write of this instance is slow, it ends
+// the timeline transactions that block another and have waited for their own client
+// for longer than patience. PostgreSQL's own timeouts do not end a transaction
+// that is stuck sending a result to a frozen client.
+func (db *DB) EvictFrozen(life context.Context, patience time.Duration, failed func(error)) {
+	for db.postgres && pause.For(life, slowWrite/2) {
+		if db.slowWrites.Load() == 0 {
+			continue
+		}
+		_, err := column[bool](life, db.Log, query(`SELECT pg_terminate_backend(a.pid) FROM pg_stat_activity a
+			WHERE a.datname = current_database() AND a.wait_event_type = 'Client' AND a.state_change < now() - $2 * interval '1 second'
+			AND a.pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = $1 AND objsubid = 2 AND granted)
+			AND a.pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_locks WHERE NOT granted)`, uint32(txLockClass), patience.Seconds()))
+		if err != nil && life.Err() == nil {
+			failed(err)
+		}
+	}
+}

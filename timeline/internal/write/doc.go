@@ -1,0 +1,19 @@
+// Package write is the commit path: every change to tweets and relations.
+//
+// Concurrent small writes share a transaction, and several transactions run at once
+// (writer.go). Imports, erasures and large deletes go in small steps, in transactions
+// of their own, so that they hold up nobody for long.
+//
+// A transaction (txn.go) has four parts:
+//
+//  1. It locks the account of every user concerned, in one statement and one order.
+//     A user's lock guards the user's counts, relations both ways, tweets, and the
+//     retweets of those tweets. So transactions that bear on each other run in turn.
+//  2. It decides each request, and writes the rows. Whatever belongs to no one user,
+//     such as an external id or an idempotency key, is guarded by a primary key.
+//  3. It hands hashtags and retweets to the hook.
+//  4. It appends its changes to the log, and commits. Only this part is under the
+//     lock that all writers share.
+//
+// A transaction that meets another over a key, or in a deadlock, is run again.
+package write

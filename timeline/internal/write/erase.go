@@ -1,0 +1,110 @@
+package write
+
+import (
+	"context"
+
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/span"
+	"github.com/trendline/trendline/timeline/internal/store"
+)
+
+// Erase removes a user's tweets, deleted ones too, and all relations to and from
+// the user. After an error, calling it again finishes the work.
+func (w *Writer) Erase(ctx context.Context, user string) error {
+	// Each step reports whether it found anything to do. Any that did starts the
+	// list again, since the user may still be writing.
+	steps := []func(context.Context, string) (bool, error){w.deleteOwn, w.purgeDeleted, w.endRelations, w.closeAccount}
+	for next := 0; next < len(steps); {
+		found, err := steps[next](ctx, user)
+		if err != nil {
+			return err
+		}
+		if next++; found {
+			next = 0
+		}
+	}
+	// The newest row of the log is never swept, so it must not name the user.
+	err := w.alone(ctx, func(t *txn) error {
+		t.log(changelog.Change{})
+		return t.start(0)
+	})
+	if err != nil {
+		return err
+	}
+	return w.db.Scrub(ctx)
+}
+
+func (w *Writer) deleteOwn(ctx context.Context, user string) (found bool, err error) {
+	own, err := w.db.TweetsBy(ctx, user, true, span.Top, 0, DeleteStep)
+	if err != nil || len(own.IDs) == 0 {
+		return false, err
+	}
+	tweets, err := w.db.Tweets(ctx, own.IDs)
+	if err == nil {
+		_, err = w.deleteSome(ctx, tweets)
+	}
+	return true, err
+}
+
+func (w *Writer) purgeDeleted(ctx context.Context, user string) (found bool, err error) {
+	ids, err := w.db.DeletedBy(ctx, user, DeleteStep)
+	if err != nil || len(ids) == 0 {
+		return false, err
+	}
+	if err := w.catchUpIndex(ctx); err != nil { // The index needs a tweet's text to find its terms.
+		return true, err
+	}
+	tweets, err := w.db.Tweets(ctx, ids)
+	if err != nil {
+		return true, err
+	}
+	return true, w.alone(ctx, func(t *txn) error { return t.Purge(t.ctx, tweets) })
+}
+
+func (w *Writer) catchUpIndex(ctx context.Context) error {
+	head, err := w.log.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	return w.index.CatchUp(ctx, head)
+}
+
+func (w *Writer) endRelations(ctx context.Context, user string) (found bool, err error) {
+	for k := store.Follows; k <= store.Blocks; k++ {
+		targets, err := w.db.Targets(ctx, user, k, "", DeleteStep)
+		if err != nil {
+			return false, err
+		}
+		sources, err := w.db.Sources(ctx, user, k, "", DeleteStep)
+		if err != nil {
+			return false, err
+		}
+		var g group
+		for _, target := range targets {
+			g.relations = append(g.relations, &relation{Pair: store.Pair{User: user, Target: target}, kind: k})
+		}
+		for _, source := range sources {
+			g.relations = append(g.relations, &relation{Pair: store.Pair{User: source, Target: user}, kind: k})
+		}
+		if len(g.relations) > 0 {
+			return true, w.alone(ctx, g.apply)
+		}
+	}
+	return false, nil
+}
+
+// closeAccount removes the user's row, unless the user has written something meanwhile.
+func (w *Writer) closeAccount(ctx context.Context, user string) (inUse bool, err error) {
+	err = w.alone(ctx, func(t *txn) error {
+		if err := t.lock(expectations{user: {}}); err != nil {
+			return err
+		}
+		a := t.accounts[user]
+		if inUse = a.Account != (store.Account{Pulled: a.Pulled}); !inUse {
+			a.Pulled = 0
+			t.log(changelog.Change{Kind: changelog.Erased, User: user})
+		}
+		return t.start(0)
+	})
+	return inUse, err
+}

@@ -1,0 +1,135 @@
+package write
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/store"
+)
+
+// maxAttempts bounds the runs of a transaction that keeps meeting others.
+const maxAttempts = 10
+
+// errRaced has a transaction run again: what it read before it took its locks has changed.
+var errRaced = fault.Unavailable.New("other writes kept changing the same tweets")
+
+// txn is a write transaction. What it reads about a user whom it has locked stays
+// true until it commits.
+type txn struct {
+	*store.Tx
+	ctx    context.Context
+	config *Config
+	// again says that an earlier run met another transaction.
+	again bool
+
+	began    store.Start
+	accounts map[string]*account
+	entry    store.Append
+	changes  []changelog.Change
+	counts   []Count
+}
+
+// account is a locked row of tl_users. Code changes the embedded Account, and
+// finish saves the difference.
+type account struct {
+	store.Account
+	saved store.Account
+	// These say which changes the transaction has logged for the user.
+	related, rewritten bool
+}
+
+func (w *Writer) transact(ctx context.Context, work func(*txn) error) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	for attempt := range maxAttempts {
+		err = w.db.Write(ctx, func(tx *store.Tx) error {
+			t := &txn{Tx: tx, ctx: ctx, config: &w.config, again: attempt > 0, accounts: map[string]*account{}}
+			if err := work(t); err != nil {
+				return err
+			}
+			return t.finish()
+		})
+		if !errors.Is(err, errRaced) && !store.Raced(err) {
+			break
+		}
+	}
+	return err
+}
+
+// start reads the clock, and takes serial numbers for so many ids.
+func (t *txn) start(ids int) (err error) {
+	if t.began, err = t.Start(t.ctx, ids); err != nil {
+		return err
+	}
+	if t.config.Now != nil {
+		t.began.Now = t.config.Now()
+	}
+	now := t.began.Now
+	if now.Before(snowflake.Epoch) || !now.Before(snowflake.End) {
+		return fault.Unavailable.New("the server's clock reads %s, which no tweet id can hold", now.Format(time.RFC3339))
+	}
+	t.entry.At, t.entry.After = now.UnixMilli(), t.began.Seq
+	return nil
+}
+
+// lock locks those of the users that are not locked yet. A second call in one
+// transaction can deadlock, so it is only for what the first could not foresee.
+func (t *txn) lock(expected expectations) error {
+	maps.DeleteFunc(expected, func(user string, _ store.Account) bool { return t.accounts[user] != nil })
+	return t.AddToAccounts(t.ctx, expected, func(user string, saved store.Account) {
+		t.accounts[user] = &account{Account: saved.Minus(expected[user]), saved: saved}
+	})
+}
+
+// log adds a change to the log, and returns its offset in the transaction's batch.
+func (t *txn) log(c changelog.Change) int64 {
+	t.changes = append(t.changes, c)
+	return int64(len(t.changes))
+}
+
+// finish writes what the transaction has gathered.
+func (t *txn) finish() error {
+	corrections := map[string]store.Account{}
+	var empty []string
+	for user, a := range t.accounts {
+		if a.Account == (store.Account{}) { // Locking made this row, or nothing is left of the user.
+			empty = append(empty, user)
+		} else if a.Account != a.saved {
+			corrections[user] = a.Minus(a.saved)
+		}
+	}
+	if err := t.AddToAccounts(t.ctx, corrections, func(string, store.Account) {}); err != nil {
+		return err
+	}
+	if err := t.DeleteAccounts(t.ctx, empty); err != nil {
+		return err
+	}
+	if t.config.Hook != nil && len(t.counts) > 0 {
+		if err := t.config.Hook(t.ctx, t.SQL(), t.counts); err != nil {
+			// Whatever its kind, it is not the fault of each request in the group.
+			return fault.Unavailable.Wrap(err, "hashtags and retweets cannot be counted now")
+		}
+	}
+	if len(t.changes) > 0 {
+		t.entry.Changes, t.entry.Body = len(t.changes), changelog.Encode(t.changes)
+		t.Log(t.entry)
+	}
+	return nil
+}
+
+// audience returns how many timelines the user's tweets are pushed to: the
+// followers' and the user's own, or none if the user is pulled.
+//
+// An author who has once been pulled stays pulled. Readers would have to look
+// for the unpushed tweets anyway, so pushing later ones would save nothing.
+func (a *account) audience() int64 {
+	if a.Pulled != 0 {
+		return 0
+	}
+	return a.Followers + 1
+}
