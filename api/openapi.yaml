@@ -66,6 +66,7 @@ paths:
       operationId: searchTweets
       tags: [tweets]
       summary: Search tweets, newest first
+      description: One request does bounded work, so a page may be short or empty and still have a next_cursor. Page until that is null.
       parameters:
         - {name: q, in: query, required: true, schema: {type: string}, description: 'Every term must match: word, "a phrase", #tag, from:user, -word.'}
         - &limit {$ref: "#/components/parameters/Limit"}
@@ -224,7 +225,7 @@ paths:
       operationId: importRows
       tags: [bulk]
       summary: Store JSON Lines; good lines are stored even when others are bad
-      description: Server keys only. A retry stores nothing more, though it may count its rows as existing.
+      description: Server keys only. Tweets and relations commit in steps, so a failed request may have stored some rows. A retry with the same Idempotency-Key stores no row twice, and may count those already stored as existing.
       parameters:
         - {name: kind, in: path, required: true, schema: {type: string, enum: [tweets, follows, mutes, blocks, events]}}
         - *idempotencyKey
