@@ -20,6 +20,7 @@ const (
 	// pays for bytes as they arrive, so a stalled one holds only what it sent.
 	bodyBudget = 96 << 20
 	maxPooled  = 1 << 20
+	firstRead  = 1024
 )
 
 var (
@@ -71,10 +72,12 @@ func (c *call) readAll(r io.Reader, limit int) ([]byte, error) {
 	if limit > maxPooled { // Small bodies would tie up large buffers.
 		buf = bodyPool.Get().(*[]byte)
 		c.buffer.pooled = append(c.buffer.pooled, buf)
+	} else if size := c.Request.ContentLength; size >= 0 && size < firstRead {
+		*buf = make([]byte, 0, size+1)
 	}
 	for *buf = (*buf)[:0]; ; {
 		if have := len(*buf); have == cap(*buf) {
-			*buf = slices.Grow(*buf, min(max(have, 1024), limit+1-have))
+			*buf = slices.Grow(*buf, min(max(have, firstRead), limit+1-have))
 		}
 		n, err := r.Read((*buf)[len(*buf):cap(*buf)])
 		if *buf = (*buf)[:len(*buf)+n]; len(*buf) > limit {

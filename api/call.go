@@ -50,9 +50,11 @@ func newCall(h *handlers, g *gin.Context) *call {
 }
 
 // restartTimeout gives the work requestTimeout from now.
-func (c *call) restartTimeout() {
+func (c *call) restartTimeout() { c.limitWork(requestTimeout) }
+
+func (c *call) limitWork(timeout time.Duration) {
 	c.cancel()
-	c.ctx, c.cancel = context.WithTimeout(c.Request.Context(), requestTimeout)
+	c.ctx, c.cancel = context.WithTimeout(c.Request.Context(), timeout)
 }
 
 // param returns a segment of the path, unescaped.

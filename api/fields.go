@@ -27,6 +27,9 @@ func (c *call) decode(fields map[string]any) error {
 	if body = bytes.TrimPrefix(body, []byte("\ufeff")); len(bytes.TrimSpace(body)) == 0 {
 		return nil
 	}
+	if decodeStrings(body, fields) {
+		return nil
+	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(body, &members); err != nil {
 		var syntax *json.SyntaxError
@@ -45,6 +48,20 @@ func (c *call) decode(fields map[string]any) error {
 		}
 	}
 	return nil
+}
+
+// decodeStrings is the quick way for the commonest body, whose members are all strings
+// in known fields. It reports false for any other, which must then be decoded in full.
+func decodeStrings(body []byte, fields map[string]any) bool {
+	if body[0] != '{' || !gjson.ValidBytes(body) || wire.CheckText(body) != nil {
+		return false
+	}
+	for name, value := range gjson.ParseBytes(body).ForEach {
+		if value.Type != gjson.String || !setString(fields[name.Str], value.Str) {
+			return false
+		}
+	}
+	return true
 }
 
 func decodeField(raw json.RawMessage, to any) error {

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline"
@@ -15,6 +16,8 @@ import (
 const (
 	maxImportBody = 32 << 20
 	maxEventLines = 100_000
+	// importTimeout is long because an import goes in small steps, and gives way to other writes.
+	importTimeout = 4 * time.Minute
 )
 
 var importParams = []string{"dry_run", "source", "first_row"}
@@ -67,6 +70,8 @@ func (h *handlers) importRows(c *call) error {
 	if b.body = bytes.TrimPrefix(b.body, []byte("\ufeff")); b.lineCount() > maxLines {
 		return fault.TooLarge.New("the body has over %d lines; send it in parts", maxLines)
 	}
+	c.limitWork(importTimeout)
+	c.writeBy(time.Now().Add(importTimeout + writeTimeout))
 	if err := store(c, b); err != nil {
 		return err
 	}

@@ -23,10 +23,8 @@ func (h *handlers) alive(c *call) error {
 // ready asks only for SQL: without Redis an instance still publishes, reads
 // timelines and takes events, and every instance would fail the check at once.
 func (h *handlers) ready(c *call) error {
-	select {
-	case <-h.Draining:
+	if h.Serving.Err() != nil {
 		return fault.Unavailable.New("this instance is shutting down")
-	default:
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, readyTimeout)
 	defer cancel()

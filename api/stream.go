@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"sync"
 	"time"
@@ -68,21 +69,13 @@ func nextFrame(ctx context.Context, stream *timeline.Stream) []byte {
 
 // streamLife ends when the client leaves, its token expires, or the server drains.
 func (h *handlers) streamLife(c *call) (ctx context.Context, stop func()) {
-	ctx, cancel := context.WithCancel(c.Request.Context())
-	var expired <-chan time.Time
+	lifetime := time.Duration(math.MaxInt64)
 	if c.caller.User != "" {
-		expired = time.After(c.caller.Expires.Sub(h.Now()))
+		lifetime = c.caller.Expires.Sub(h.Now())
 	}
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		defer cancel()
-		select {
-		case <-ctx.Done():
-		case <-expired:
-		case <-h.Draining:
-		}
-	})
-	return ctx, func() { cancel(); watcher.Wait() }
+	ctx, cancel := context.WithTimeout(c.Request.Context(), lifetime)
+	unwatch := context.AfterFunc(h.Serving, cancel)
+	return ctx, func() { cancel(); unwatch() }
 }
 
 // streamCount counts open streams, in all and for each user with a token.

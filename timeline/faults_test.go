@@ -183,7 +183,7 @@ func proxiedWorld(t *testing.T) (*world, *testserver.Proxy) {
 func TestLostReplyToACommit(t *testing.T) {
 	w, proxy := proxiedWorld(t)
 	w.createTally()
-	dropped := proxy.DropReplyAfter(func(request []byte) bool { return bytes.Contains(request, []byte("COMMIT AND CHAIN")) })
+	dropped := proxy.DropReplyAfter(func(request []byte) bool { return bytes.Contains(request, []byte("commit\x00")) })
 	w.say("ann", "#once") // It succeeds, since the writer asks what became of it.
 	<-dropped
 	w.wantHome("ann", "#once")

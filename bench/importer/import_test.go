@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -32,7 +33,7 @@ func BenchmarkImport(b *testing.B) {
 	copied := copyTimes(b, server.database, postgres.NewDatabase(b), f)
 
 	measure := "Import of " + f.String()
-	given := copied["tl_tweets"] + copied["tl_relations"]
+	given := copied["tl_tweets"] + copied["tl_user_tweets"] + copied["tl_tweet_names"] + copied["tl_relations"] + copied["tl_relations_by_target"]
 	for _, row := range []report.Row{
 		{Measure: measure, Baseline: "COPY of those rows", Unit: "s", Ours: ours.seconds(), Theirs: given, Target: 5},
 		{Measure: measure, Baseline: "COPY of those, the search index and the counts", Unit: "s", Ours: ours.seconds(), Theirs: given + copied["tl_terms"] + copied["tl_users"], Target: 5},
@@ -100,13 +101,13 @@ func copyTimes(b *testing.B, imported, empty string, f files) map[string]float64
 		_, err = from.Exec(ctx, statement)
 		must(b, err)
 	}
-	_, err = to.Exec(ctx, "ALTER TABLE tl_relations ALTER kind SET DEFAULT 1")
+	_, err = to.Exec(ctx, "ALTER TABLE tl_relations ALTER kind SET DEFAULT 1; ALTER TABLE tl_relations_by_target ALTER kind SET DEFAULT 1")
 	must(b, err)
 
 	seconds := map[string]float64{}
-	for _, table := range []string{"tl_relations", "tl_tweets", "tl_terms", "tl_users"} {
+	for _, table := range []string{"tl_relations", "tl_relations_by_target", "tl_tweets", "tl_user_tweets", "tl_tweet_names", "tl_terms", "tl_users"} {
 		path, columns := f.followsCSV, " (user_id, target_id)"
-		if table != "tl_relations" {
+		if !strings.HasPrefix(table, "tl_relations") {
 			path, columns = filepath.Join(b.TempDir(), table), ""
 			write(b, path, func(w *bufio.Writer) {
 				_, err := from.PgConn().CopyTo(ctx, w, "COPY "+table+" TO STDOUT CSV HEADER")

@@ -51,7 +51,7 @@ func (s *site) must(err error) {
 	testserver.Must(s.b, err)
 }
 
-// call makes a request that is not timed, and returns the body of its 200 reply.
+// call makes a request that is not timed, and returns the body of its 2xx reply.
 func (s *site) call(method, path string, body io.Reader) ([]byte, error) {
 	request, err := http.NewRequestWithContext(s.b.Context(), method, s.url+path, body)
 	if err != nil {
@@ -63,7 +63,7 @@ func (s *site) call(method, path string, body io.Reader) ([]byte, error) {
 	}
 	defer reply.Body.Close()
 	data, err := io.ReadAll(reply.Body)
-	if err == nil && reply.StatusCode != http.StatusOK {
+	if err == nil && reply.StatusCode >= http.StatusMultipleChoices {
 		err = fmt.Errorf("%s %s: %s: %s", method, path, reply.Status, data)
 	}
 	return data, err

@@ -15,6 +15,9 @@ const (
 
 // Length returns the number of grapheme clusters in text, a URL counting 23.
 func Length(text string) int {
+	if !strings.ContainsAny(text, ".:") { // It can hold no URL.
+		return clusters(text)
+	}
 	n := 0
 	for at := 0; at < len(text); {
 		link := nextURL(text, at)

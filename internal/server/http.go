@@ -39,8 +39,9 @@ func listen(settings config.Settings) (net.Listener, error) {
 }
 
 func (s *Server) serve(listener net.Listener) error {
-	draining := make(chan struct{})
-	handler, err := s.handler(draining)
+	open, drain := context.WithCancel(context.Background())
+	s.stops = append(s.stops, func(context.Context) error { drain(); return nil }) // For a start that fails.
+	handler, err := s.handler(open)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func (s *Server) serve(listener net.Listener) error {
 	})
 	s.stops = append(s.stops, func(ctx context.Context) error {
 		defer serving.Wait()
-		close(draining)
+		drain()
 		ctx, cancel := context.WithTimeout(ctx, drainTimeout)
 		defer cancel()
 		if err := server.Shutdown(ctx); err != nil {
@@ -86,11 +87,11 @@ func reachable(addr *net.TCPAddr) string {
 	return addr.String()
 }
 
-func (s *Server) handler(draining <-chan struct{}) (http.Handler, error) {
+func (s *Server) handler(serving context.Context) (http.Handler, error) {
 	registry := s.metrics()
 	b := backend.Backend{
 		Engine: s.Engine, Pipeline: s.Pipeline, Timelines: s.Timelines, Redis: s.Redis.Client, Exact: s.Exact.Top,
-		Metrics: registry, Status: s.status(registry), Draining: draining, Now: s.opts.Now, Logger: s.opts.Logger,
+		Metrics: registry, Status: s.status(registry), Serving: serving, Now: s.opts.Now, Logger: s.opts.Logger,
 	}
 	if s.kafka != nil {
 		b.Publish = s.kafka.Publish

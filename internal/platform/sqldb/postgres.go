@@ -3,6 +3,7 @@ package sqldb
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"time"
@@ -22,8 +23,8 @@ const (
 	allowIdle = `SET LOCAL idle_in_transaction_session_timeout = 0`
 )
 
-// Pool returns a pool of PostgreSQL connections. It connects only when first used.
-func Pool(url string, conns int, options ...stdlib.OptionOpenDB) (*sql.DB, error) {
+// Connector returns what connects to the PostgreSQL at url.
+func Connector(url string, options ...stdlib.OptionOpenDB) (driver.Connector, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil { // The parser's message can quote the password.
 		return nil, errors.New("the database URL does not parse; write postgres://user:password@host:5432/name, percent-encoding special characters")
@@ -31,20 +32,26 @@ func Pool(url string, conns int, options ...stdlib.OptionOpenDB) (*sql.DB, error
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 5 * time.Second
 	}
-	pool := stdlib.OpenDB(*config, options...)
+	return stdlib.GetConnector(*config, options...), nil
+}
+
+// Pool returns a pool of up to conns connections. It connects only when first used.
+func Pool(connector driver.Connector, conns int) *sql.DB {
+	pool := sql.OpenDB(connector)
 	pool.SetMaxOpenConns(conns)
 	pool.SetMaxIdleConns(conns)
-	return pool, nil
+	return pool
 }
 
 func openPostgres(ctx context.Context, url string, prepare func(*DB, context.Context) error) (*DB, error) {
-	pool, err := Pool(url, postgresConns, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+	connector, err := Connector(url, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, limitIdle)
 		return err
 	}))
 	if err != nil {
 		return nil, err
 	}
+	pool := Pool(connector, postgresConns)
 	db := &DB{Read: pool, Write: pool, Postgres: true, close: pool.Close}
 	if err = pool.PingContext(ctx); err != nil {
 		err = fmt.Errorf("cannot reach PostgreSQL: %w", err)

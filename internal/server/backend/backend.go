@@ -29,8 +29,8 @@ type Backend struct {
 	Metrics *prometheus.Registry
 	// Status gives the reply to GET /v1/status.
 	Status func() (any, error)
-	// Draining, once closed, fails /readyz and ends event streams.
-	Draining <-chan struct{}
+	// Serving ends when the instance begins to drain, which fails /readyz and ends event streams.
+	Serving context.Context
 
 	Now    func() time.Time
 	Logger *slog.Logger

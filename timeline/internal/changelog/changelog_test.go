@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/trendline/trendline/timeline/internal/store"
 )
 
 func FuzzDecode(f *testing.F) {
@@ -48,5 +50,34 @@ func TestTailAgreesWithAPlainList(t *testing.T) {
 	}
 	if got := tail.After(math.MaxInt64); len(got) > 0 {
 		t.Fatalf("got %v from beyond the end", got)
+	}
+}
+
+func TestSubscriptionIsWokenOnlyByItsOwnAuthors(t *testing.T) {
+	log := New(nil, 8)
+	commit := func(kind Kind, user string) {
+		seq := log.Head().Seq + 1
+		log.apply(store.Head{Epoch: 1, Seq: seq}, []Entry{{Change: Change{Kind: kind, User: user}, Seq: seq, Hash: HashUser(user)}})
+	}
+	commit(Nothing, "")
+	sub := log.Subscribe("ann")
+	head, _ := sub.Take()
+	sub.Watch(NewUserSet([]string{"ann", "bob"}), head)
+	for _, c := range []struct {
+		kind  Kind
+		user  string
+		wakes bool
+	}{{Posted, "stranger", false}, {Related, "bob", false}, {Recounted, "bob", false}, {Posted, "bob", true}, {Related, "ann", true}} {
+		commit(c.kind, c.user)
+		woken := len(sub.Woken) > 0
+		if _, news := sub.Take(); woken != c.wakes || news.Any != c.wakes {
+			t.Errorf("%+v: woken %v, with %+v", c, woken, news)
+		}
+		if woken {
+			<-sub.Woken
+		}
+	}
+	if sub.Close(); len(log.subscribers.byAuthor) > 0 {
+		t.Error("a closed subscription is still indexed")
 	}
 }

@@ -52,9 +52,9 @@ func connect(ctx context.Context, url string) (*DB, error) {
 		read := Queries{pool: migrated.Read}
 		return &DB{Queries: read, Log: read, write: migrated.Write, close: migrated.Close}, nil
 	}
-	read, readErr := sqldb.Pool(url, readConns)
-	write, writeErr := sqldb.Pool(url, writeConns)
-	log, logErr := sqldb.Pool(url, logConns)
+	read, readErr := pipelinedPool(url, readConns)
+	write, writeErr := pipelinedPool(url, writeConns)
+	log, logErr := pipelinedPool(url, logConns)
 	if err := errors.Join(migrated.Close(), readErr, writeErr, logErr); err != nil {
 		return nil, err
 	}

@@ -84,11 +84,9 @@ func (t *Tx) commitWithLog(ctx context.Context) error {
 	a := t.append
 	if t.postgres {
 		// The append and the commit travel in one message, so the lock that all writers
-		// share is never held while PostgreSQL waits for a client. AND CHAIN leaves an
-		// empty transaction open, for database/sql to end.
-		_, err := t.tx.ExecContext(ctx, fmt.Sprintf(`SELECT tl_append(%d, %d, %d, %d, %d, %d, %d, %d, decode('%x', 'hex')); COMMIT AND CHAIN`,
+		// share is never held while PostgreSQL waits for a client.
+		return t.pipe.exec(ctx, fmt.Sprintf(`SELECT tl_append(%d, %d, %d, %d, %d, %d, %d, %d, decode('%x', 'hex')); commit`,
 			a.Changes, t.stamp, a.At, a.Batch, a.Earliest, a.Latest, a.OldEpoch, a.NewEpoch, a.Body))
-		return err
 	}
 	before, err := t.Head(ctx)
 	if err != nil {

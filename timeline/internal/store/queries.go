@@ -4,9 +4,6 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
-
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
@@ -22,6 +19,8 @@ type Queries struct {
 	pool     *sql.DB
 	tx       *sql.Tx
 	postgres bool
+	// pipe is set inside a transaction on PostgreSQL.
+	pipe *pipeline
 }
 
 // each scans every row into dest, and then calls row.
@@ -30,11 +29,12 @@ func (q Queries) each(ctx context.Context, s statement, row func(), dest ...any)
 		return nil
 	}
 	text, args := s.render(q.postgres)
+	if q.postgres {
+		return Unavailable(q.queryPostgres(ctx, text, args, row, dest))
+	}
 	var querier sqldb.Querier = q.pool
 	if q.tx != nil {
 		querier = q.tx
-	} else if q.postgres {
-		return Unavailable(q.pipeline(ctx, text, args, row, dest))
 	}
 	return Unavailable(sqldb.Each(ctx, querier, func(rows *sql.Rows) error {
 		if err := rows.Scan(dest...); err != nil {
@@ -45,21 +45,20 @@ func (q Queries) each(ctx context.Context, s statement, row func(), dest ...any)
 	}, text, args...))
 }
 
-// pipeline sends the planner settings and a query in one round trip, which
-// PostgreSQL runs as one transaction.
-func (q Queries) pipeline(ctx context.Context, text string, args []any, row func(), dest []any) error {
+// queryPostgres runs a query in the transaction, or else in one round trip with the
+// planner settings, which PostgreSQL runs as one transaction.
+func (q Queries) queryPostgres(ctx context.Context, text string, args []any, row func(), dest []any) error {
+	if q.pipe != nil {
+		return q.pipe.query(ctx, text, args, row, dest)
+	}
 	conn, err := q.pool.Conn(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	var both pgx.Batch
-	both.Queue(`SELECT ` + plannerSettings)
-	both.Queue(text, args...).Query(func(rows pgx.Rows) error {
-		_, err := pgx.ForEachRow(rows, dest, func() error { row(); return nil })
-		return err
-	})
-	return conn.Raw(func(driver any) error { return driver.(*stdlib.Conn).Conn().SendBatch(ctx, &both).Close() })
+	pipe := pipeline{conn: conn}
+	pipe.queued.Queue(`SELECT ` + plannerSettings)
+	return pipe.query(ctx, text, args, row, dest)
 }
 
 // one scans the only row into dest, and leaves dest alone if there is none.

@@ -31,10 +31,17 @@ type Tx struct {
 	// stamp is random, and identifies the transaction in the log.
 	stamp  int64
 	append *Append
+	// committing says that the append and the commit have been sent.
+	committing bool
 }
 
-// SQL returns the transaction, for a caller's own statements.
-func (t *Tx) SQL() *sql.Tx { return t.tx }
+// SQL returns the transaction for a caller's own statements, once all before them have run.
+func (t *Tx) SQL(ctx context.Context) (*sql.Tx, error) {
+	if !t.postgres {
+		return t.tx, nil
+	}
+	return t.tx, Unavailable(t.pipe.flush(ctx))
+}
 
 // Write runs fn in a transaction, and commits if it returns nil. When the commit
 // itself fails, it may have been applied all the same.
@@ -46,57 +53,62 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 		}
 	}()
 	t := &Tx{Queries: Queries{postgres: db.postgres}, stamp: rand.Int64() | 1}
-	if err := t.run(ctx, db.write, fn); err != nil {
-		return Unavailable(err)
+	err := t.run(ctx, db.write, fn)
+	if err == nil {
+		return nil
 	}
-	return nil
+	if _, answered := errors.AsType[*pgconn.PgError](err); db.postgres && t.committing && !answered && t.committed(ctx, db.write) {
+		return nil
+	}
+	return Unavailable(err)
 }
 
-func (t *Tx) run(ctx context.Context, pool *sql.DB, fn func(*Tx) error) (err error) {
-	var options sql.TxOptions
-	if t.postgres {
-		options.Isolation = sql.LevelReadCommitted
+func (t *Tx) run(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return err
 	}
-	if t.tx, err = pool.BeginTx(ctx, &options); err != nil {
+	defer conn.Close()
+	if t.tx, err = conn.BeginTx(ctx, nil); err != nil {
 		return err
 	}
 	defer func() { _ = t.tx.Rollback() }()
 	if t.postgres {
-		err = t.exec(ctx, query(`SELECT pg_advisory_xact_lock($1, $2), set_config('idle_in_transaction_session_timeout', '15s', true),
-			set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), `+plannerSettings, txLockClass, int32(t.stamp)))
+		t.pipe = &pipeline{conn: conn}
+		t.pipe.queued.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
+		t.pipe.queued.Queue(`SELECT pg_advisory_xact_lock($1, $2), set_config('idle_in_transaction_session_timeout', '15s', true),
+			set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), `+plannerSettings, txLockClass, int32(t.stamp))
 	}
-	if err == nil {
-		err = fn(t)
+	if err := fn(t); err != nil {
+		return err
 	}
+	tx, err := t.SQL(ctx)
 	switch {
 	case err != nil:
 		return err
 	case t.append == nil:
-		return t.tx.Commit()
+		return tx.Commit()
 	}
-	if err = t.commitWithLog(ctx); err == nil || !t.postgres {
-		return err
-	}
-	if _, answered := errors.AsType[*pgconn.PgError](err); !answered {
-		_ = t.tx.Rollback() // It frees the connection.
-		if t.committed(ctx, pool) {
-			return nil
-		}
-	}
-	return err
+	t.committing = true
+	return t.commitWithLog(ctx)
 }
 
-// exec runs statements in order.
-func (t *Tx) exec(ctx context.Context, statements ...statement) error {
+// exec runs statements in order. On PostgreSQL it may only queue them, and then the
+// next query or the commit reports their failure.
+func (t *Tx) exec(ctx context.Context, statements ...statement) (err error) {
 	for _, s := range statements {
 		if s.empty() {
 			continue
 		}
-		text, args := s.render(t.postgres)
-		if s.replan && t.postgres {
-			args = slices.Insert(args, 0, any(pgx.QueryExecModeCacheDescribe))
+		switch text, args := s.render(t.postgres); {
+		case !t.postgres:
+			_, err = t.tx.ExecContext(ctx, text, args...)
+		case s.replan:
+			err = t.pipe.exec(ctx, text, slices.Insert(args, 0, any(pgx.QueryExecModeCacheDescribe))...)
+		default:
+			t.pipe.queued.Queue(text, args...)
 		}
-		if _, err := t.tx.ExecContext(ctx, text, args...); err != nil {
+		if err != nil {
 			return Unavailable(err)
 		}
 	}

@@ -110,7 +110,11 @@ func (t *txn) finish() error {
 		return err
 	}
 	if t.config.Hook != nil && len(t.counts) > 0 {
-		if err := t.config.Hook(t.ctx, t.SQL(), t.counts); err != nil {
+		tx, err := t.SQL(t.ctx)
+		if err != nil {
+			return err
+		}
+		if err := t.config.Hook(t.ctx, tx, t.counts); err != nil {
 			// Whatever its kind, it is not the fault of each request in the group.
 			return fault.Unavailable.Wrap(err, "hashtags and retweets cannot be counted now")
 		}

@@ -22,8 +22,9 @@ const (
 	// maxRunning bounds the groups that commit at once, and maxBulk the other transactions.
 	maxRunning = 3
 	maxBulk    = 2
-	// While one group is committing, the next starts only when it has fullGroup requests
-	// or has waited for groupWait. Many small transactions would cost more than they gain.
+	// A transaction costs as much as a dozen tweets, so a busy writer lets requests gather.
+	// A group starts when it has fullGroup requests or has waited for groupWait; or, if
+	// none is running, when it is half as large as the last.
 	fullGroup = 32
 	groupWait = 5 * time.Millisecond
 
@@ -141,7 +142,7 @@ func (w *Writer) Run(life context.Context) {
 		limit = 1
 	}
 	var waiting []*request
-	running, finished, overdue := 0, make(chan struct{}), false
+	running, lastSize, finished, overdue := 0, 0, make(chan struct{}), false
 	timer := time.NewTimer(groupWait)
 	for queue := w.queue; queue != nil || running > 0; {
 		arrivals := queue
@@ -164,8 +165,9 @@ func (w *Writer) Run(life context.Context) {
 		if len(queue) > 0 && len(waiting) < maxGroup { // Take all that has arrived first.
 			continue
 		}
-		if len(waiting) > 0 && (running == 0 || (running < limit && (overdue || len(waiting) >= fullGroup))) {
-			running++
+		ready := overdue || len(waiting) >= fullGroup || queue == nil || (running == 0 && len(waiting) >= lastSize/2)
+		if len(waiting) > 0 && running < limit && ready {
+			running, lastSize = running+1, len(waiting)
 			go func(requests []*request) {
 				w.commit(context.WithoutCancel(life), requests)
 				finished <- struct{}{}
