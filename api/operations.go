@@ -29,7 +29,7 @@ func (h *handlers) ready(c *call) error {
 	ctx, cancel := context.WithTimeout(c.ctx, readyTimeout)
 	defer cancel()
 	if err := h.Timelines.Ping(ctx); err != nil {
-		return fault.Unavailable.Wrap(err, "the database does not answer")
+		return fault.Unavailable.Cover(err, "the database did not answer")
 	}
 	return c.reply(http.StatusOK, map[string]string{"status": "ready"})
 }

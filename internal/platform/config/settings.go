@@ -71,7 +71,7 @@ type Timelines struct {
 	TimelineLength     int `env:"TRENDLINE_TIMELINE_LENGTH" default:"800" help:"Entries cached for a reader."`
 	MaxTweetLength     int `env:"TRENDLINE_MAX_TWEET_LENGTH" default:"280" help:"In characters as people see them."`
 	MaxFollows         int `env:"TRENDLINE_MAX_FOLLOWS" default:"10000" help:"Follows of one user; the same for mutes and for blocks."`
-	FanoutRate         int `env:"TRENDLINE_FANOUT_RATE" default:"500000" help:"Deliveries a second from this instance."`
+	FanoutRate         int `env:"TRENDLINE_FANOUT_RATE" default:"500000" help:"Deliveries a second, of all workers together."`
 }
 
 // Kafka puts a topic in front of the event log.

@@ -62,6 +62,8 @@ func (f *Feeds) build(ctx context.Context, user string) (*homecache.Timeline, er
 	// Asking after a user who is unknown, or erased, must leave nothing in Redis.
 	if len(r.AuthorNames) > 1 || len(r.Pulled) > 0 || len(newest.IDs) > 0 {
 		f.keep(ctx, user, *t)
+	} else {
+		f.Cache.Drop(ctx, user)
 	}
 	return t, nil
 }

@@ -57,8 +57,13 @@ export function feed(source, viewer, signal, wrote) {
   function deleted(tweet) {
     for (const card of cards()) if (card.dataset.id === tweet.id || card.dataset.original === tweet.id) card.remove();
     gone.add(tweet.id);
-    vacancy.hidden = list.hasChildNodes();
+    showVacancy();
     wrote();
+  }
+
+  /** A page of a search may be empty and still have a cursor, and then there may be matches yet. */
+  function showVacancy() {
+    vacancy.hidden = list.hasChildNodes() || Boolean(cursor);
   }
 
   /** @param {Tweet} tweet */
@@ -91,7 +96,7 @@ export function feed(source, viewer, signal, wrote) {
     cursor = page.next_cursor;
     list.ariaBusy = 'false';
     more.hidden = !cursor;
-    vacancy.hidden = list.hasChildNodes();
+    showVacancy();
     notice.clear();
     return page;
   }
