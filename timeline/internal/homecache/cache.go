@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -20,9 +19,7 @@ import (
 const timeout = time.Second
 
 var (
-	pageScript  = redis.NewScript(lua.Source("timeline_page"))
-	storeScript = redis.NewScript(lua.Source("timeline_store"))
-
+	storeScript     = redis.NewScript(lua.Source("timeline_store"))
 	lifetimeSeconds = strconv.Itoa(int(lifetime.Seconds()))
 )
 
@@ -63,82 +60,11 @@ func (c *Cache) Up() bool {
 	return true
 }
 
-// Page asks for up to N of a user's cached ids that are older than Before.
-type Page struct {
-	User   string
-	Before int64
-	N      int
-
-	// These are the answer.
-	Timeline
-	Reachable bool
-}
-
-// Read answers pages, in one round trip to each node.
-func (c *Cache) Read(ctx context.Context, pages []*Page) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	if unloaded := c.read(ctx, pages, pageScript.EvalSha); len(unloaded) > 0 {
-		c.read(ctx, unloaded, pageScript.Eval)
-	}
-}
-
-// read returns the pages whose node does not have the script.
-func (c *Cache) read(ctx context.Context, pages []*Page, eval func(context.Context, redis.Scripter, []string, ...any) *redis.Cmd) (unloaded []*Page) {
-	timelines, views := make([]*redis.Cmd, len(pages)), make([]*redis.StringCmd, len(pages))
-	pipe := c.rdb.Pipeline()
-	for i, p := range pages {
-		if shard := ShardOf(p.User); !c.down[shard].Load() {
-			below := ""
-			if p.Before != span.Top {
-				below = strconv.FormatInt(p.Before, 10)
-			}
-			timelines[i] = eval(ctx, pipe, []string{c.Keys.Shard(shard), c.Keys.Timeline(p.User)}, below, p.N, lifetimeSeconds)
-			views[i] = pipe.GetEx(ctx, c.Keys.View(p.User), lifetime)
-		}
-	}
-	_, _ = pipe.Exec(ctx) // Each command has its own error.
-	for i, p := range pages {
-		if timelines[i] == nil {
-			continue
-		}
-		text, err := timelines[i].Text()
-		view, viewErr := views[i].Bytes()
-		if redis.HasErrorPrefix(err, "NOSCRIPT") {
-			unloaded = append(unloaded, p)
-		} else if p.Reachable = c.answered(p.User, err) && c.answered(p.User, viewErr); !p.parse(text) || !decodeView(view, &p.Timeline) {
-			p.Timeline = Timeline{}
-		}
-	}
-	return unloaded
-}
-
 // answered reports whether a command on a user's shard worked. If not, readers bypass the shard.
 func (c *Cache) answered(user string, err error) bool {
 	if err != nil && !errors.Is(err, redis.Nil) {
 		c.down[ShardOf(user)].Store(true)
 		return false
-	}
-	return true
-}
-
-// parse reads the reply of timeline_page.lua.
-func (p *Page) parse(reply string) bool {
-	numbers := make([]int64, 0, p.N+4)
-	for field := range strings.FieldsSeq(reply) {
-		number, err := strconv.ParseInt(field, 10, 64)
-		if err != nil {
-			return false
-		}
-		numbers = append(numbers, number)
-	}
-	if len(numbers) < 3 {
-		return false
-	}
-	p.Timeline = Timeline{Epoch: numbers[0], Mark: numbers[1], Built: numbers[2], Span: span.Span{Floor: p.Before - 1}}
-	if ids := numbers[3:]; len(ids) > 0 {
-		p.Span = span.Span{IDs: ids[1:], Floor: ids[0]}
-		slices.Reverse(p.IDs)
 	}
 	return true
 }
