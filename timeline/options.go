@@ -29,11 +29,13 @@ type Options struct {
 	// FanoutRate bounds the deliveries a second of all workers together. The default
 	// is 500,000.
 	FanoutRate int
-	// NoWorker leaves fan-out and the search index to other instances.
+	// NoWorker leaves fan-out and the search index to other instances. It still indexes
+	// what they have left when a search, an erasure or the sweep of the log needs that.
 	NoWorker bool
 	// Hook receives the hashtags and retweets that a transaction adds or takes
 	// back. It runs inside that transaction, and its error undoes it. Several
-	// transactions may run at once, and one that is undone may be run again.
+	// transactions may run at once, and one that is undone may be run again. On
+	// PostgreSQL the transaction's planner is set to use indexes and nested loops.
 	Hook func(context.Context, *sql.Tx, []Count) error
 	// Now is the clock. By default tweets are stamped by the database's, so that one
 	// instance whose clock is wrong does no harm.

@@ -56,6 +56,12 @@ local function seek(key, size, id)
   return call('LINDEX', key, -low), low == size - 1
 end
 
+-- Says whether a timeline was built before the round's end. One built later has no
+-- deleted tweet to remove, but may hold one that was erased and imported again.
+local function predatesRound(key)
+  return newer(to, string.match(call('LINDEX', key, '0'), '%d+$'))
+end
+
 -- Makes edits of any kind, in any order, and returns the list's size.
 local function apply(key, edits)
   local size = call('LLEN', key)
@@ -68,7 +74,7 @@ local function apply(key, edits)
     local entry, isFloor = seek(key, size, id)
     if sign == '' and newer(id, entry) then
       size, added = call('LINSERT', key, 'AFTER', entry, id), added + 1
-    elseif sign == '-' and entry == id and not isFloor then
+    elseif sign == '-' and entry == id and not isFloor and predatesRound(key) then
       size = size - call('LREM', key, '-1', id)
     end
   end

@@ -70,7 +70,10 @@ func Encode(changes []Change) []byte {
 	return body
 }
 
-var errDamaged = fault.Unavailable.New("a row of the change log is damaged")
+var (
+	errDamaged = fault.Unavailable.New("a row of the change log is damaged")
+	errTooOld  = fault.Unavailable.New("the change log holds an entry that a newer release wrote and this one must not skip: upgrade this instance")
+)
 
 // decode unpacks the body of a row. A change of an unknown kind becomes Nothing,
 // unless it is required.
@@ -89,7 +92,7 @@ func decode(body []byte) ([]Change, error) {
 		case c.Kind == Posted:
 			c.Retweeted = UserHash(extra.Uint64())
 		case c.Kind >= knownKinds && flags&required != 0:
-			return nil, fault.Unavailable.New("the change log holds an entry of kind %d, which a newer release wrote and this one must not skip: upgrade this instance", c.Kind)
+			return nil, errTooOld
 		case c.Kind >= knownKinds:
 			c = Change{}
 		}

@@ -2,6 +2,7 @@ package changelog
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -35,7 +36,13 @@ type Log struct {
 // New returns a log that holds at least the last keep changes in memory.
 func New(db *store.DB, keep int) *Log {
 	l := &Log{db: db, keep: keep, tail: newTail(0, keep), subscribers: newSubscribers()}
-	l.refreshes = batch.New(func(ctx context.Context, _ []struct{}) error { return l.catchUp(ctx) })
+	var err error
+	l.refreshes = batch.New(func(ctx context.Context, _ []struct{}) error {
+		if !errors.Is(err, errTooOld) { // That error must outlast the sweep of the entry that caused it.
+			err = l.catchUp(ctx)
+		}
+		return err
+	})
 	return l
 }
 

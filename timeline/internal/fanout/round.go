@@ -139,7 +139,9 @@ func (f *Fanout) plan(ctx context.Context, changes []changelog.Entry, group []ho
 		case changelog.Removed:
 			a.ids = append(a.ids, -c.Tweet)
 		case changelog.Rewritten:
-			a.void = c.Seq
+			// A timeline that outlives this needs no earlier edit, and a removal would be
+			// wrong: an import can bring an erased tweet back under its old id.
+			a.void, a.ids = c.Seq, nil
 		}
 	}
 

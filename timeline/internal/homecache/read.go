@@ -44,13 +44,14 @@ func (c *Cache) read(ctx context.Context, pages []*Page, eval func(context.Conte
 	var shards [Shards]*redis.SliceCmd
 	timelines, views := make([]reply, len(pages)), make([]*redis.StringCmd, len(pages))
 	pipe := c.rdb.Pipeline()
+	_, reorders := c.rdb.(*redis.ClusterClient) // It sends a redirected command again, after the others.
 	for i, p := range pages {
 		shard := ShardOf(p.User)
 		if c.down[shard].Load() {
 			continue
 		}
 		views[i] = pipe.GetEx(ctx, c.Keys.View(p.User), lifetime)
-		if p.Before == span.Top {
+		if p.Before == span.Top && !reorders {
 			if shards[shard] == nil {
 				shards[shard] = pipe.HMGet(ctx, c.Keys.Shard(shard), "epoch", "generation", "mark")
 			}
@@ -81,15 +82,16 @@ func (c *Cache) read(ctx context.Context, pages []*Page, eval func(context.Conte
 
 // askNewest reads a first page as timeline_page.lua would, but with plain commands,
 // which cost Redis less. Their order stands in for the script's atomicity. The shard
-// comes before the ids, so its mark vouches for no more than they hold. The view comes
-// before them and the header after, so a rebuild in between makes the two disagree.
+// comes before the ids, so its mark vouches for no more than they hold. The header is
+// read before and after them, to notice a rebuild in between.
 func (c *Cache) askNewest(ctx context.Context, pipe redis.Pipeliner, shard *redis.SliceCmd, p *Page) reply {
 	key := c.Keys.Timeline(p.User)
-	newest := pipe.LRange(ctx, key, int64(-1-p.N), -1)
 	header := pipe.LIndex(ctx, key, 0)
+	newest := pipe.LRange(ctx, key, int64(-1-p.N), -1)
+	headerAfter := pipe.LIndex(ctx, key, 0)
 	pipe.Expire(ctx, key, lifetime)
 	return func() ([]string, error) {
-		for _, err := range []error{shard.Err(), newest.Err(), header.Err()} {
+		for _, err := range []error{shard.Err(), header.Err(), newest.Err(), headerAfter.Err()} {
 			if err != nil {
 				return nil, err
 			}
@@ -98,7 +100,7 @@ func (c *Cache) askNewest(ctx context.Context, pipe redis.Pipeliner, shard *redi
 		mark, _ := shard.Val()[2].(string)
 		generation, built, _ := strings.Cut(header.Val(), " ")
 		ids := newest.Val()
-		if generation != shard.Val()[1] || len(ids) == 0 {
+		if generation != shard.Val()[1] || header.Val() != headerAfter.Val() || len(ids) == 0 {
 			return nil, nil
 		}
 		if ids[0] == header.Val() {

@@ -14,9 +14,11 @@ const (
 	// These bound a batch of the consumer. Where writes wait for it, it is smaller.
 	batchChanges          = 1 << 14
 	batchChangesOneWriter = 1 << 10
-	batchRemovals         = 200
-	batchPostings         = 1 << 18
-	textsAtOnce           = 1000
+	batchAdditions        = 1 << 18 // postings
+	batchRemovals         = 1 << 11 // postings, each of which rewrites a block
+	// These say how many tweets are read before a batch's size is checked again.
+	postedAtOnce  = 1000
+	deletedAtOnce = 8
 
 	// searchesAtOnce keeps searches from taking every core and connection.
 	searchesAtOnce = 2
@@ -46,10 +48,9 @@ func hasText(c changelog.Entry) bool { return c.Kind == changelog.Posted && c.Re
 
 func (x *Index) prepare(ctx context.Context, changes []changelog.Entry) (n int, write func(*store.Tx) error, err error) {
 	var added, removed Postings
-	var gone []int64
-	for n < len(changes) && len(gone) < batchRemovals && len(added) < batchPostings {
-		var posted []int64
-		for ; n < len(changes) && len(gone) < batchRemovals && len(posted) < textsAtOnce; n++ {
+	for n < len(changes) && len(removed) < batchRemovals && len(added) < batchAdditions {
+		var posted, gone []int64
+		for ; n < len(changes) && len(gone) < deletedAtOnce && len(posted) < postedAtOnce; n++ {
 			if c := changes[n]; hasText(c) {
 				posted = append(posted, c.Tweet)
 			} else if c.Kind == changelog.Removed {
@@ -63,10 +64,13 @@ func (x *Index) prepare(ctx context.Context, changes []changelog.Entry) (n int, 
 		for id, text := range texts {
 			added.Add(id, Terms(text))
 		}
-	}
-	deleted, err := x.db.Tweets(ctx, gone) // Erasure keeps their rows until this consumer has passed.
-	for _, t := range deleted {
-		removed.Add(t.ID, Terms(t.Text))
+		deleted, err := x.db.Tweets(ctx, gone) // Erasure keeps their rows until this consumer has passed.
+		if err != nil {
+			return 0, nil, err
+		}
+		for _, t := range deleted {
+			removed.Add(t.ID, Terms(t.Text))
+		}
 	}
 	blocks := added.Blocks()
 	return n, func(tx *store.Tx) error {
@@ -80,7 +84,7 @@ func (x *Index) prepare(ctx context.Context, changes []changelog.Entry) (n int, 
 			_, err = remove(ctx, tx, left, math.MaxInt32)
 		}
 		return err
-	}, err
+	}, nil
 }
 
 // remove rewrites the blocks that hold postings, looking at up to limit blocks for

@@ -37,19 +37,18 @@ type Search struct {
 
 // Start begins a search of the tweets up to head. The caller must Close it.
 func (x *Index) Start(ctx context.Context, query *Query, head store.Head) (*Search, error) {
+	var ids []int64
+	var err error
+	if len(query.Tokens) > 0 { // This may wait for the index, so it must not hold up a search that needs none.
+		if ids, err = x.unindexed(ctx, head); err != nil {
+			return nil, err
+		}
+	}
 	if err := x.searches.Acquire(ctx, 1); err != nil {
 		return nil, store.Unavailable(err)
 	}
 	s := &Search{index: x, query: query}
-	var ids []int64
-	var err error
-	if len(query.Tokens) > 0 {
-		ids, err = x.unindexed(ctx, head)
-	}
-	if err == nil {
-		s.unindexed, err = s.matches(ctx, span.Of(ids, 0))
-	}
-	if err != nil {
+	if s.unindexed, err = s.matches(ctx, span.Of(ids, 0)); err != nil {
 		s.Close()
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"math/rand/v2"
 	"sync/atomic"
 
 	"github.com/trendline/trendline/internal/platform/fault"
@@ -25,7 +26,9 @@ type DB struct {
 	// Log is for following the change log.
 	Log Queries
 
-	write      *sql.DB
+	write *sql.DB
+	// instance is random, and tells this DB's write transactions from all others.
+	instance   int32
 	slowWrites atomic.Int64
 	close      func() error
 }
@@ -58,7 +61,7 @@ func connect(ctx context.Context, url string) (*DB, error) {
 	if err := errors.Join(migrated.Close(), readErr, writeErr, logErr); err != nil {
 		return nil, err
 	}
-	return &DB{Queries: Queries{pool: read, postgres: true}, Log: Queries{pool: log, postgres: true}, write: write,
+	return &DB{Queries: Queries{pool: read, postgres: true}, Log: Queries{pool: log, postgres: true}, write: write, instance: rand.Int32(),
 		close: func() error { return errors.Join(read.Close(), write.Close(), log.Close()) }}, nil
 }
 

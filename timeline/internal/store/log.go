@@ -108,7 +108,7 @@ func (t *Tx) commitWithLog(ctx context.Context) error {
 func (t *Tx) committed(ctx context.Context, pool *sql.DB) (found bool) {
 	ctx, cancel := context.WithTimeout(ctx, inquiryTimeout)
 	defer cancel()
-	inquiry := &Tx{Queries: Queries{postgres: true}, stamp: t.stamp}
+	inquiry := &Tx{Queries: Queries{postgres: true}, stamp: t.stamp, instance: t.instance}
 	_ = inquiry.run(ctx, pool, func(*Tx) error { // On failure the outcome stays unknown.
 		return inquiry.one(ctx, query(`SELECT true FROM tl_changes WHERE seq > $1 AND stamp = $2 LIMIT 1`, t.append.After, t.stamp), &found)
 	})

@@ -12,25 +12,24 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"modernc.org/sqlite"
 	sqlitecodes "modernc.org/sqlite/lib"
-
-	"github.com/trendline/trendline/internal/platform/pause"
 )
 
+// These are the first keys of two advisory locks that each write transaction takes.
+// Nobody competes for them. One is the transaction's own, and lets another connection
+// wait for its end. The other is shared by the transactions of one instance, and lets
+// another instance find them all.
 const (
-	// txLockClass is the first key of the advisory lock that each write transaction
-	// takes for itself. Nobody competes for that lock. It lets another connection
-	// find the transaction, or wait for its end.
-	txLockClass = 0x746c7478
-	// slowWrite is how long a transaction runs before it may be waiting for a frozen one.
-	slowWrite = time.Second
+	txLockClass       = 0x746c7478
+	instanceLockClass = 0x746c696e
 )
 
 // Tx is a write transaction. On PostgreSQL many run at once, at READ COMMITTED.
 type Tx struct {
 	Queries
 	// stamp is random, and identifies the transaction in the log.
-	stamp  int64
-	append *Append
+	stamp    int64
+	instance int32
+	append   *Append
 	// committing says that the append and the commit have been sent.
 	committing bool
 }
@@ -52,7 +51,7 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 			db.slowWrites.Add(-1)
 		}
 	}()
-	t := &Tx{Queries: Queries{postgres: db.postgres}, stamp: rand.Int64() | 1}
+	t := &Tx{Queries: Queries{postgres: db.postgres}, stamp: rand.Int64() | 1, instance: db.instance}
 	err := t.run(ctx, db.write, fn)
 	if err == nil {
 		return nil
@@ -76,8 +75,9 @@ func (t *Tx) run(ctx context.Context, pool *sql.DB, fn func(*Tx) error) error {
 	if t.postgres {
 		t.pipe = &pipeline{conn: conn}
 		t.pipe.queued.Queue(`BEGIN ISOLATION LEVEL READ COMMITTED`)
-		t.pipe.queued.Queue(`SELECT pg_advisory_xact_lock($1, $2), set_config('idle_in_transaction_session_timeout', '15s', true),
-			set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), `+plannerSettings, txLockClass, int32(t.stamp))
+		t.pipe.queued.Queue(`SELECT pg_advisory_xact_lock($1, $2), pg_advisory_xact_lock_shared($3, $4), set_config('idle_in_transaction_session_timeout', '15s', true),
+			set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), `+plannerSettings,
+			txLockClass, int32(t.stamp), instanceLockClass, t.instance)
 	}
 	if err := fn(t); err != nil {
 		return err
@@ -123,23 +123,4 @@ func Raced(err error) bool {
 	}
 	e, ok := errors.AsType[*sqlite.Error](err)
 	return ok && e.Code() == sqlitecodes.SQLITE_CONSTRAINT_PRIMARYKEY
-}
-
-// EvictFrozen runs until life ends. While a write of this instance is slow, it ends
-// the timeline transactions that block another and have waited for their own client
-// for longer than patience. PostgreSQL's own timeouts do not end a transaction
-// that is stuck sending a result to a frozen client.
-func (db *DB) EvictFrozen(life context.Context, patience time.Duration, failed func(error)) {
-	for db.postgres && pause.For(life, slowWrite/2) {
-		if db.slowWrites.Load() == 0 {
-			continue
-		}
-		_, err := column[bool](life, db.Log, query(`SELECT pg_terminate_backend(a.pid) FROM pg_stat_activity a
-			WHERE a.datname = current_database() AND a.wait_event_type = 'Client' AND a.state_change < now() - $2 * interval '1 second'
-			AND a.pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = $1 AND objsubid = 2 AND granted)
-			AND a.pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_locks WHERE NOT granted)`, uint32(txLockClass), patience.Seconds()))
-		if err != nil && life.Err() == nil {
-			failed(err)
-		}
-	}
 }

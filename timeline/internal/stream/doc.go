@@ -3,6 +3,7 @@
 //
 // A stream subscribes to its reader's authors in the change log, and does nothing
 // until one of them posts. It then takes tweets from the log's tail as its client
-// asks, so a slow client takes up no memory, and Redis plays no part. A stream that
-// is further behind than the tail reaches first replays the rest from SQL (replay.go).
+// asks, so a slow client costs only the ids of what it has yet to get, and Redis plays
+// no part. A stream that is further behind than the tail reaches first replays the rest
+// from SQL (replay.go).
 package stream

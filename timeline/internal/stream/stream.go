@@ -126,6 +126,11 @@ func (s *Stream) takeNews() bool {
 
 // advance looks at the next stretch of the log, towards the goal.
 func (s *Stream) advance(ctx context.Context) error {
+	// A long replay must not go on showing those whom the reader has since hidden.
+	if s.view != nil && s.sub.Related() {
+		s.goal, s.replay = store.Head{}, nil
+		return nil
+	}
 	if s.view == nil {
 		r, err := feed.LoadReader(ctx, s.parts.DB, s.user)
 		if err != nil {
@@ -159,14 +164,8 @@ func (s *Stream) advance(ctx context.Context) error {
 		return nil
 	}
 	at.Seq = next[len(next)-1].seq
-	if s.at.Moment = at; s.replay == nil {
-		return nil
-	}
+	s.at.Moment = at
 	s.replay.drop(len(next))
-	// A long replay must not go on showing those whom the reader has since hidden.
-	if s.sub.Related() {
-		s.goal, s.replay = store.Head{}, nil
-	}
 	return nil
 }
 

@@ -11,7 +11,8 @@
 //     retweets of those tweets. So transactions that bear on each other run in turn.
 //  2. It decides each request, and writes the rows. Whatever belongs to no one user,
 //     such as an external id or an idempotency key, is guarded by a primary key.
-//  3. It hands hashtags and retweets to the hook.
+//  3. It hands hashtags and retweets to the hook. The server's hook locks the instance's
+//     own partition of the event log, so one instance's transactions end in turn.
 //  4. It appends its changes to the log, and commits. Only this part is under the
 //     lock that all writers share.
 //

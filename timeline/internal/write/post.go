@@ -166,6 +166,8 @@ func (t *txn) settle(p *Post, known *knownTweets) error {
 		if err := t.settleRetweet(p, known); err != nil {
 			return err
 		}
+	case !p.imported && !p.At.IsZero(): // The instance has checked it too, but its clock may be wrong.
+		p.refusal = check.Time("created_at", p.At, t.began.Now)
 	}
 	if p.refusal != nil || p.Result != nil {
 		return nil //nolint:nilerr // A refusal answers this post alone; an error would undo its group.
