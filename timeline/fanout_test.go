@@ -75,3 +75,20 @@ func TestFallingBehindTheTailCausesNoStampede(t *testing.T) {
 		}
 	})
 }
+
+func TestLateFanoutKeepsATweetThatWasErasedAndImportedAgain(t *testing.T) {
+	eachStore(t, Options{NoWorker: true}, func(w *world) {
+		w.follow("ann", "bob")
+		tweet := w.say("bob", "back again")
+		w.warm("ann")
+		w.sync()
+		rows := throughJSON(w, w.ExportTweets(w.ctx))
+		w.must(w.Erase(w.ctx, "bob"))
+		w.wantResult(w.importTweets(rows...), 1, 0)
+		w.follow("ann", "bob")
+		w.warm("ann")
+		w.sync()
+		w.wantCached("ann", tweet)
+		w.wantHome("ann", "back again")
+	})
+}

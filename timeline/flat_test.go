@@ -110,6 +110,30 @@ func (w *world) atOnce(n int, do func(i int) error) {
 	w.must(group.Wait())
 }
 
+// retweetMany has user retweet n new tweets by author.
+func (w *world) retweetMany(user, author string, n int) {
+	w.t.Helper()
+	w.atOnce(n, func(int) error {
+		original, _, err := w.Publish(w.ctx, Draft{UserID: author, Text: "dull"})
+		if err == nil {
+			_, _, err = w.Retweet(w.ctx, user, original.ID.String(), "")
+		}
+		return err
+	})
+}
+
+func TestHiddenRetweetsOfACelebrityNeedNoSQL(t *testing.T) {
+	w := sqliteWorld(t, Options{CelebrityThreshold: 1, NoWorker: true})
+	w.follow("ann", "star")
+	w.must(w.Mute(w.ctx, "ann", "bore"))
+	want := w.sayMany("star", "t", 25)
+	w.retweetMany("star", "bore", 1000)
+	w.warm("ann")
+	w.wantHome("ann", want...)
+	w.takeAway("tl_user_tweets")
+	w.wantHome("ann", want...)
+}
+
 func TestHiddenRetweetsAreNotReadForEachPage(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, testserver.PostgresURL(t), Options{})
@@ -117,13 +141,7 @@ func TestHiddenRetweetsAreNotReadForEachPage(t *testing.T) {
 	w.must(w.Mute(w.ctx, "ann", "bore"))
 	want := w.sayMany("bob", "t", 25)
 	w.warm("ann")
-	w.atOnce(2000, func(int) error {
-		original, _, err := w.Publish(w.ctx, Draft{UserID: "bore", Text: "dull"})
-		if err == nil {
-			_, _, err = w.Retweet(w.ctx, "bob", original.ID.String(), "")
-		}
-		return err
-	})
+	w.retweetMany("bob", "bore", 2000)
 	w.sync()
 	w.want(w.home("ann", Query{}).Tweets, want[:20]...)
 	w.must(w.Close())

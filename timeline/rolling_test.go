@@ -45,5 +45,9 @@ func TestChangeThatMustNotBeSkippedMakesAnInstanceUnready(t *testing.T) {
 		}
 		_, err = w.Home(w.ctx, "ann", Query{})
 		w.refused(err, ErrUnavailable)
+
+		w.appendFrame(31, 0, 0, 0)
+		w.exec(`DELETE FROM tl_changes WHERE seq < (SELECT max(seq) FROM tl_changes)`) // as the sweep does
+		w.refused(w.Ping(w.ctx), ErrUnavailable)
 	})
 }

@@ -68,3 +68,24 @@ func TestStreamResumesFromFarBack(t *testing.T) {
 		}
 	})
 }
+
+func TestBlockTakesEffectWhileAStreamCatchesUp(t *testing.T) {
+	for name, opts := range map[string]Options{"from the tail": {}, "from SQL": {tailLength: 8}} {
+		t.Run(name, func(t *testing.T) {
+			w := sqliteWorld(t, opts)
+			w.follow("ann", "bob")
+			stream := w.stream("ann", "")
+			w.sayMany("bob", "t", 250)
+			w.must(w.Ping(w.ctx))
+			w.wantEvents(stream, "t0")
+			w.must(w.Block(w.ctx, "ann", "bob"))
+			w.say("ann", "peace")
+			w.must(w.Ping(w.ctx))
+			for held := 1; w.nextEvent(stream).Tweet.Text != "peace"; held++ {
+				if held == 100 {
+					t.Fatal("the stream went on past the tweets that it held at the block")
+				}
+			}
+		})
+	}
+}

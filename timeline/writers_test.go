@@ -59,6 +59,31 @@ func TestInstanceFrozenInALargeResultIsEvicted(t *testing.T) {
 	w.wantHome("ann", "goes on")
 }
 
+func TestEvictionEndsEveryTransactionOfTheFrozenInstance(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testserver.PostgresURL(t), Options{patience: 1})
+	entered, second := make(chan error, 2), make(chan error, 1)
+	instance, resume := w.stall("ann", func(ctx context.Context, tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`)
+		entered <- err
+		return err
+	})
+	go func() {
+		_, _, err := instance.Publish(w.ctx, Draft{UserID: "bob", Text: "#blocksnobody"})
+		second <- err
+	}()
+	w.must(errors.Join(<-entered, <-entered))
+	w.say("ann", "goes on")
+	testserver.Eventually(t, func() error {
+		if w.number(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'SET LOCAL%'`) > 0 {
+			return errors.New("a transaction of the frozen instance is still open")
+		}
+		return nil
+	})
+	w.refused(resume(), ErrUnavailable)
+	w.refused(<-second, ErrUnavailable)
+}
+
 func TestTweetsAreStampedByTheDatabase(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, testserver.PostgresURL(t), Options{})
@@ -70,6 +95,8 @@ func TestTweetsAreStampedByTheDatabase(t *testing.T) {
 	if w.must(err); tweet.CreatedAt.Unix() != noon.Unix()+1 || w.number(`SELECT max(lag) FROM tl_changes`) != 0 {
 		t.Fatalf("the tweet is from %v", tweet.CreatedAt)
 	}
+	_, _, err = s.Publish(w.ctx, Draft{UserID: "ann", Text: "tomorrow", CreatedAt: noon.AddDate(0, 0, 1)})
+	w.refused(err, ErrInvalid)
 }
 
 func TestLargeImportGivesWayToOtherWrites(t *testing.T) {
