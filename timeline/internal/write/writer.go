@@ -25,8 +25,8 @@ const (
 	// A transaction costs as much as a dozen tweets, so a busy writer lets requests gather.
 	// A group starts when it has fullGroup requests or has waited for groupWait; or, if
 	// none is running, when it is half as large as the last.
-	fullGroup = 32
-	groupWait = 5 * time.Millisecond
+	fullGroup = 40
+	groupWait = 10 * time.Millisecond
 
 	commitTimeout = time.Minute
 )
