@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"net/http"
 	"sync"
 	"time"
@@ -22,30 +21,30 @@ const (
 // stream sends a home timeline's new tweets as server-sent events. Nothing is
 // queued for a client: one that stops reading fails the write deadline.
 func (h *handlers) stream(c *call) error {
+	user := c.caller.User
 	if err := h.streams.open(c, h.settings.MaxStreams); err != nil {
 		return err
 	}
-	defer h.streams.close(c)
 	c.restartTimeout()
 	stream, err := h.Timelines.Stream(c.ctx, c.param("id"), cmp.Or(c.GetHeader("Last-Event-ID"), c.query.Get("since_id")))
 	if err != nil {
+		h.streams.close(user)
 		return err
 	}
-	defer stream.Close()
 	ctx, stop := h.streamLife(c)
-	defer stop()
-
 	c.Header("Content-Type", "text/event-stream")
 	c.Header("Cache-Control", "no-store")
 	c.Header("X-Accel-Buffering", "no")
-	// An id with no data sets where the client resumes, even before any tweet.
-	for frame := fmt.Appendf(nil, "retry: 1000\nid: %s\n\n", stream.PollID()); frame != nil; frame = nextFrame(ctx, stream) {
-		c.extend()
-		if _, err := c.Writer.Write(frame); err != nil {
-			break
+	c.replyAtLength(stop, func(write func([]byte) error) {
+		defer h.streams.close(user)
+		defer stream.Close()
+		defer stop()
+		// An id with no data sets where the client resumes, even before any tweet.
+		frame := fmt.Appendf(nil, "retry: 1000\nid: %s\n\n", stream.PollID())
+		for frame != nil && write(frame) == nil {
+			frame = nextFrame(ctx, stream)
 		}
-		c.Writer.Flush()
-	}
+	})
 	return nil
 }
 
@@ -67,15 +66,12 @@ func nextFrame(ctx context.Context, stream *timeline.Stream) []byte {
 	return fmt.Appendf(nil, "event: tweet\nid: %s\ndata: %s\n\n", event.PollID, data)
 }
 
-// streamLife ends when the client leaves, its token expires, or the server drains.
-func (h *handlers) streamLife(c *call) (ctx context.Context, stop func()) {
-	lifetime := time.Duration(math.MaxInt64)
-	if c.caller.User != "" {
-		lifetime = c.caller.Expires.Sub(h.Now())
+// streamLife ends when the caller's token expires, or the server drains.
+func (h *handlers) streamLife(c *call) (context.Context, context.CancelFunc) {
+	if c.caller.User == "" {
+		return context.WithCancel(h.Serving)
 	}
-	ctx, cancel := context.WithTimeout(c.Request.Context(), lifetime)
-	unwatch := context.AfterFunc(h.Serving, cancel)
-	return ctx, func() { cancel(); unwatch() }
+	return context.WithTimeout(h.Serving, c.caller.Expires.Sub(h.Now()))
 }
 
 // streamCount counts open streams, in all and for each user with a token.
@@ -101,12 +97,12 @@ func (s *streamCount) open(c *call, most int) error {
 	return nil
 }
 
-func (s *streamCount) close(c *call) {
+func (s *streamCount) close(user string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.all--
-	if s.byUser[c.caller.User]--; s.byUser[c.caller.User] == 0 {
-		delete(s.byUser, c.caller.User)
+	if s.byUser[user]--; s.byUser[user] == 0 {
+		delete(s.byUser, user)
 	}
 }
 

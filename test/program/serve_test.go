@@ -1,9 +1,12 @@
 package program
 
 import (
+	"bufio"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -92,5 +95,28 @@ func TestTLSAndTokens(t *testing.T) {
 		if resp.StatusCode != want || resp.TLS == nil {
 			t.Errorf("%s: got %d, TLS %v", user, resp.StatusCode, resp.TLS != nil)
 		}
+	}
+
+	for _, major := range []int{1, 2} {
+		transport := trusting.Client().Transport.(*http.Transport).Clone()
+		transport.ForceAttemptHTTP2 = major == 2
+		streamsFreeTheirPlaces(t, &http.Client{Transport: transport}, major, in.url+"/v1/users/ada/home/stream?access_token="+token)
+		transport.CloseIdleConnections()
+	}
+}
+
+// streamsFreeTheirPlaces opens and leaves more streams than one user may have at once.
+func streamsFreeTheirPlaces(t *testing.T, client *http.Client, major int, url string) {
+	t.Helper()
+	for range 20 {
+		testserver.Eventually(t, func() error {
+			resp, err := client.Get(url)
+			must(t, err)
+			defer resp.Body.Close()
+			if line, _ := bufio.NewReader(resp.Body).ReadString('\n'); line != "retry: 1000\n" || resp.ProtoMajor != major {
+				return fmt.Errorf("a stream on HTTP/%d got %s %s: %q", major, resp.Proto, resp.Status, line)
+			}
+			return nil
+		})
 	}
 }
