@@ -3,6 +3,8 @@ BUILD   := go build -ldflags '-s -w -X main.release=$(VERSION)'
 RELEASE := trendline-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST    ?= dist
 TEST    := go test -count=1 -timeout 30m
+# These packages' tests send every command and script that Trendline has for Redis.
+ON_REDIS := ./api ./trending ./timeline/... ./internal/platform/redisconn ./test/faults
 # Tools from conda-forge come last, after the system's own.
 export PATH := $(PATH):$(CURDIR)/.tools/redis/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/compose/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/shellcheck/bin
 # Outside CI, a test whose server could not be installed is skipped.
@@ -22,11 +24,11 @@ test: ## Test on real Redis, PostgreSQL and Chromium, with the race detector.
 	$(INSTALL) gcc redis postgres sqlite3 chromium ps
 	$(TEST) -race ./...
 
-test-scale: ## Test Cluster, Sentinel, Kafka, S3 and Spark; then the main suite on Redis 8 and Valkey.
+test-scale: ## Test Cluster, Sentinel, Kafka, S3 and Spark; then what uses Redis on Redis 8 and Valkey.
 	scripts/install.sh gcc redis postgres sqlite3 chromium ps kcat s3 spark redis8 valkey
 	$(TEST) -p 1 -tags scale -run TestScale $$(git grep -l '^func TestScale' | xargs -n1 dirname | sort -u | sed 's|^|./|')
-	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/redis8/bin/redis-server $(TEST) ./...
-	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/valkey/bin/valkey-server $(TEST) ./...
+	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/redis8/bin/redis-server $(TEST) $(ON_REDIS)
+	TRENDLINE_TEST_REDIS=$(CURDIR)/.tools/valkey/bin/valkey-server $(TEST) $(ON_REDIS)
 
 test-release: ## Test the README's commands, the archive, go install, the libraries from outside and a generated client.
 	scripts/install.sh gcc redis curl
