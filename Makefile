@@ -3,7 +3,7 @@ BUILD   := go build -ldflags '-s -w -X main.release=$(VERSION)'
 RELEASE := trendline-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST    ?= dist
 TEST    := go test -count=1 -timeout 30m
-# These packages' tests send every command and script that Trendline has for Redis.
+# The packages whose tests are run again on other Redis servers.
 ON_REDIS := ./api ./trending ./timeline/... ./internal/platform/redisconn ./test/faults
 # Tools from conda-forge come last, after the system's own.
 export PATH := $(PATH):$(CURDIR)/.tools/redis/bin:$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/compose/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/shellcheck/bin
