@@ -9,7 +9,7 @@ import (
 
 // Stream gives the tweets that reach a home timeline, in the order they were
 // committed. It costs nothing until one of the reader's authors posts, and a slow
-// client takes up no memory. It is for one goroutine.
+// client costs only the ids of what it has yet to get. It is for one goroutine.
 type Stream struct{ inner *stream.Stream }
 
 // Event is a new tweet, and the poll id that resumes after it.
