@@ -39,6 +39,9 @@ var (
 		"GET /v1/users/:id/requests", "PUT /v1/users/:id/followers/:follower", "DELETE /v1/users/:id/followers/:follower",
 		"PUT /v1/users/:id/likes/:tweet", "DELETE /v1/users/:id/likes/:tweet",
 		"GET /v1/users/:id/bookmarks", "PUT /v1/users/:id/bookmarks/:tweet", "DELETE /v1/users/:id/bookmarks/:tweet",
+		"GET /v1/users/:id/lists", "PUT /v1/users/:id/lists/:name", "DELETE /v1/users/:id/lists/:name", "GET /v1/users/:id/lists/:name/tweets",
+		"GET /v1/users/:id/lists/:name/members", "PUT /v1/users/:id/lists/:name/members/:target", "DELETE /v1/users/:id/lists/:name/members/:target",
+		"GET /v1/users/:id/tags", "PUT /v1/users/:id/tags/:tag", "DELETE /v1/users/:id/tags/:tag",
 	}
 )
 

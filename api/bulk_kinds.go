@@ -26,6 +26,8 @@ var bulkKinds = []bulkKind{
 	{"tweets", importTweets, exportTweets},
 	{"likes", importLikes, exportLikes},
 	{"bookmarks", importBookmarks, exportBookmarks},
+	{"lists", importLists, exportLists},
+	{"tags", importTags, exportTags},
 }
 
 // findBulkKind returns the kind that the path names. Its error lists them, with more.

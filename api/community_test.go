@@ -50,6 +50,13 @@ var community = []step{
 	{"sam", "PUT /v1/users/sam/likes/$public", "", 204, nil},
 	{"dee", "PUT /v1/users/dee/bookmarks/$left", "", 204, nil},
 	{"dee", "PUT /v1/users/dee/bookmarks/$public", "", 204, nil},
+	{"ada", "PUT /v1/users/ada/lists/mates/members/bob", "", 204, nil},
+	{"bob", "PUT /v1/users/bob/lists/mates/members/ada", "", 204, nil},
+	{"bob", "PUT /v1/users/bob/lists/mates/members/cy", "", 204, nil},
+	{"cy", "PUT /v1/users/cy/lists/mates", "", 204, nil},
+	{"sam", "POST /v1/tweets", `{"text":"#hills"}`, 201, nil},
+	{"bob", "POST /v1/tweets", `{"text":"#Hills"}`, 201, nil},
+	{"dee", "PUT /v1/users/dee/tags/hills", "", 204, nil},
 	{"ada", "DELETE /v1/tweets/$gone", "", 204, nil},
 	{"eve", "DELETE /v1/tweets/$brief", "", 204, nil},
 	{"eve", "DELETE /v1/groups/shut/members/eve", "", 204, nil},
@@ -82,7 +89,7 @@ func (s scene) everyRead() (lines []readLine) {
 			lines = append(lines, readLine{route, route + "?ids=" + strings.Join(subjects[kind], ",")})
 		default:
 			for _, id := range subjects[kind] {
-				lines = append(lines, readLine{route, strings.Replace(route, ":id", id, 1)})
+				lines = append(lines, readLine{route, strings.NewReplacer(":id", id, ":name", "mates").Replace(route)})
 			}
 		}
 	}

@@ -172,7 +172,7 @@ func FuzzNoInputFailsTheServer(f *testing.F) {
 		inPath := url.PathEscape(text)
 		for route, params := range api.RouteTable() {
 			try(c, strings.NewReplacer(":id", inPath, ":target", "b", ":tweet", "1", ":kind", "tweets", "*file", inPath).Replace(route), text)
-			plain := strings.NewReplacer(":id", "1", ":target", inPath, ":tweet", inPath, ":follower", inPath, ":user", inPath, ":kind", "events").Replace(route)
+			plain := strings.NewReplacer(":id", "1", ":target", inPath, ":tweet", inPath, ":follower", inPath, ":user", inPath, "lists/:name", "lists/"+inPath, ":tag", inPath, ":kind", "events").Replace(route)
 			try(c, plain, `{"user_id":"`+text+`","text":"`+text+`","item_id":"`+text+`","type":"a"}`)
 			for _, name := range params {
 				try(c, plain+"?"+name+"="+url.QueryEscape(text), "")

@@ -10,7 +10,7 @@ info:
 
     Every read has a viewer: a user token's sub, or the user whom a server key names in viewer. What the viewer may not
     see is left out of lists, and is 404 by id. A server key without a viewer sees everything. A home, its stream,
-    bookmarks and notifications are always read as their owner. A suspended user's writes get 403.
+    bookmarks, lists and notifications are always read as their owner. A suspended user's writes get 403.
   license: {name: MIT}
 servers: [{url: /}]
 security: [{bearer: []}]
@@ -170,7 +170,7 @@ paths:
     post:
       operationId: createErasure
       tags: [users]
-      summary: Erase a user's tweets, profile, likes, bookmarks, notifications and relations for good
+      summary: Erase a user's tweets, profile, likes, bookmarks, lists, followed hashtags, notifications and relations for good
       description: &servers Server keys only.
       responses: *done
   /v1/users/{id}/suspension:
@@ -195,7 +195,7 @@ paths:
     get:
       operationId: getHome
       tags: [timelines]
-      summary: Read the tweets of a user, of those whom the user follows, and of the user's groups
+      summary: Read the tweets of a user, of those whom the user follows, and of the user's groups and followed hashtags
       description: The user's own token, or a server key. A reply is there only if the user follows, or is, both authors.
       parameters:
         - *limit
@@ -327,6 +327,63 @@ paths:
     parameters: [*user, *target]
     put: {operationId: block, tags: [users], summary: "Hide each from the other, and end their follows and requests", description: *own, responses: *done}
     delete: {operationId: unblock, tags: [users], summary: Unblock, description: *own, responses: *done}
+
+  /v1/users/{id}/lists:
+    parameters: [*user]
+    get:
+      operationId: listLists
+      tags: [lists]
+      summary: List the names of a user's private lists
+      description: *own
+      parameters: [*limit, *cursor]
+      responses:
+        "200": {description: A page of names, content: {application/json: {schema: {$ref: "#/components/schemas/ListNames"}}}}
+        default: *problem
+  /v1/users/{id}/lists/{name}:
+    parameters: [*user, &listName {name: name, in: path, required: true, schema: {type: string}, description: "The list's name, of up to 128 bytes."}]
+    put: {operationId: createList, tags: [lists], summary: "Make an empty list, unless it exists; a user has at most 100", description: *own, responses: *done}
+    delete: {operationId: deleteList, tags: [lists], summary: Delete a list, description: *own, responses: *done}
+  /v1/users/{id}/lists/{name}/tweets:
+    parameters: [*user, *listName]
+    get:
+      operationId: getListTweets
+      tags: [lists]
+      summary: Read the tweets and retweets of a list's members, as its owner sees them
+      description: The user's own token, or a server key. A reply is there only if it answers a member or the owner. A list that does not exist is 404.
+      parameters: [*limit, *cursor, *since]
+      responses: *page
+  /v1/users/{id}/lists/{name}/members:
+    parameters: [*user, *listName]
+    get: {operationId: getListMembers, tags: [lists], summary: List a list's members, description: *own, parameters: [*limit, *cursor], responses: *users}
+  /v1/users/{id}/lists/{name}/members/{target}:
+    parameters: [*user, *listName, *target]
+    put:
+      operationId: addToList
+      tags: [lists]
+      summary: Put a user on a list, which is made if need be
+      description: The user's own token, or a server key. The target is not told. A list has at most 1,000 members.
+      responses: *done
+    delete: {operationId: removeFromList, tags: [lists], summary: Take a user off a list, description: *own, responses: *done}
+  /v1/users/{id}/tags:
+    parameters: [*user]
+    get:
+      operationId: listFollowedTags
+      tags: [lists]
+      summary: List the hashtags that a user follows
+      description: *own
+      parameters: [*limit, *cursor]
+      responses:
+        "200": {description: A page of folded hashtags, content: {application/json: {schema: {$ref: "#/components/schemas/FollowedTags"}}}}
+        default: *problem
+  /v1/users/{id}/tags/{tag}:
+    parameters: [*user, {name: tag, in: path, required: true, schema: {type: string}, description: "A hashtag in any letter case, with or without its sign."}]
+    put:
+      operationId: followTag
+      tags: [lists]
+      summary: Follow a hashtag
+      description: The user's own token, or a server key. Its public tweets, apart from replies, join the home and its stream. A user follows at most 100.
+      responses: *done
+    delete: {operationId: unfollowTag, tags: [lists], summary: Unfollow a hashtag, description: *own, responses: *done}
 
   /v1/users/{id}/groups:
     parameters: [*user]
@@ -506,7 +563,7 @@ paths:
         stored as existing. A profile, group or like that exists is not changed, and nobody is notified. A like's
         tweet id that no tweet has is tried as an external id.
       parameters:
-        - {name: kind, in: path, required: true, schema: {type: string, enum: [users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, events]}}
+        - {name: kind, in: path, required: true, schema: {type: string, enum: [users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags, events]}}
         - *idempotencyKey
         - {name: dry_run, in: query, schema: {type: boolean}, description: Check the lines and store nothing.}
         - {name: source, in: query, schema: {type: string}, description: "For events: names their file, so that no row of it counts twice."}
@@ -522,7 +579,7 @@ paths:
       summary: Stream JSON Lines that import reads back
       description: *servers
       parameters:
-        - {name: kind, in: path, required: true, schema: {type: string, enum: [users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks]}}
+        - {name: kind, in: path, required: true, schema: {type: string, enum: [users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags]}}
         - {name: end_marker, in: query, schema: {type: boolean}, description: End with a line that counts the rows.}
       responses:
         "200": {description: The rows, content: {application/x-ndjson: *lines}}
@@ -811,6 +868,14 @@ components:
       type: object
       required: [groups, next_cursor]
       properties: {groups: *strings, next_cursor: *next}
+    ListNames:
+      type: object
+      required: [lists, next_cursor]
+      properties: {lists: *strings, next_cursor: *next}
+    FollowedTags:
+      type: object
+      required: [tags, next_cursor]
+      properties: {tags: *strings, next_cursor: *next}
     NotificationType:
       type: string
       enum: [like, retweet, follow, request, reply, quote, mention]

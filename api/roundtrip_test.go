@@ -10,7 +10,7 @@ import (
 	"github.com/trendline/trendline/internal/testserver"
 )
 
-var exportKinds = []string{"users", "groups", "members", "follows", "requests", "mutes", "blocks", "tweets", "likes", "bookmarks"}
+var exportKinds = []string{"users", "groups", "members", "follows", "requests", "mutes", "blocks", "tweets", "likes", "bookmarks", "lists", "tags"}
 
 func TestAnExportGivesEveryUserTheSameReadsOnAnotherStore(t *testing.T) {
 	t.Parallel()

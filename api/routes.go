@@ -43,7 +43,7 @@ func (h *handlers) routes() []route {
 		return operations
 	}
 	pages, item := plain(dashboard.Handler()), []string{"category", "item"}
-	return slices.Concat(operations, h.timelineRoutes(), []route{
+	return slices.Concat(operations, h.timelineRoutes(), listRoutes(), []route{
 		{method: get, path: "/", who: anyone, handle: pages},
 		{method: get, path: "/assets/*file", who: anyone, handle: pages},
 		{method: get, path: "/openapi.json", who: anyone, handle: openAPI},

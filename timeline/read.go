@@ -10,8 +10,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
-// Home returns a page of a user's own tweets, those of everyone followed, and those of
-// the user's groups. A reply is there only if the user follows, or is, both authors.
+// Home returns a page of a user's own tweets, those of everyone followed, of the user's groups and
+// of followed hashtags. A reply is there only if the user follows, or is, both authors.
 //
 // It reflects every write that was acknowledged before the call, on any instance,
 // whatever state Redis is in and however far fan-out has got.

@@ -159,8 +159,8 @@ func (s *Service) suspend(ctx context.Context, user string, on bool) error {
 	return s.writer.SetProfile(ctx, &write.ProfileChange{Key: user, Actor: s.viewer, Suspended: &on})
 }
 
-// Erase removes a user's tweets, deleted ones too, the user's profile, likes, bookmarks and
-// notifications, and all relations to and from the user, for good. The user's groups stay,
+// Erase removes a user's tweets, deleted ones too, the user's profile, likes, bookmarks, lists, followed
+// hashtags and notifications, and all relations to and from the user, for good. The user's groups stay,
 // without an owner. After an error, call it again to finish.
 func (s *Service) Erase(ctx context.Context, userID string) error {
 	if err := check.User(userID); err != nil {

@@ -13,14 +13,14 @@ import (
 )
 
 type exportCmd struct {
-	Kind   string `arg:"" enum:"users,groups,members,follows,requests,mutes,blocks,tweets,likes,bookmarks" help:"One of users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks."`
+	Kind   string `arg:"" enum:"users,groups,members,follows,requests,mutes,blocks,tweets,likes,bookmarks,lists,tags" help:"One of users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags."`
 	Output string `short:"o" default:"-" placeholder:"FILE" help:"Write this file, which appears only once it is whole, and is gzipped if its name ends in .gz."`
 
 	config.Client `embed:""`
 }
 
 func (*exportCmd) Help() string {
-	return `To move a server, export every kind, and import them in this order: users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks.
+	return `To move a server, export every kind, and import them in this order: users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags.
 
 Examples:
 

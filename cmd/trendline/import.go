@@ -24,7 +24,7 @@ const importPatience = 5 * time.Minute
 var errBadRows = errors.New("some rows are bad; they are listed above")
 
 type importCmd struct {
-	Kind  string   `arg:"" enum:"users,groups,members,follows,requests,mutes,blocks,tweets,likes,bookmarks,events" help:"One of users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, events."`
+	Kind  string   `arg:"" enum:"users,groups,members,follows,requests,mutes,blocks,tweets,likes,bookmarks,lists,tags,events" help:"One of users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags, events."`
 	Files []string `arg:"" name:"file" help:"Tables (CSV, xlsx, Parquet), JSON, files of Twitter, Mastodon or Bluesky, access logs or edge lists, plain or gzipped; - is standard input."`
 
 	Map       map[string]string `mapsep:"none" placeholder:"FIELD=COLUMN" help:"Read a field from this column; with no column, leave the field out. May be repeated."`
@@ -46,7 +46,7 @@ func (*importCmd) Help() string {
 	return `Columns are found by their names. Running an import again stores nothing twice, except events from standard input.
 The exit status is 3 when some rows were bad, and the rest were stored.
 
-Import the kinds in this order, so that nothing private is public meanwhile: users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks.
+Import the kinds in this order, so that nothing private is public meanwhile: users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags.
 
 Examples:
 

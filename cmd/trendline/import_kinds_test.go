@@ -37,6 +37,8 @@ var club = []struct{ kind, file string }{
 `},
 	{"likes", "user_id,tweet,emoji,created_at\ncy,1314327220505268224,🔥,2024-03-10\ndee,9,,2024-03-11\ncy,4,,2024-03-12\n"},
 	{"bookmarks", "user_id,post_id,created_at\ndee,8,2024-03-10\n"},
+	{"lists", "owner_id,list,member_id\ndee,mates,bob\ndee,mates,ada\ncy,empty,\n"},
+	{"tags", "user_id,hashtag\nbob,#Open\ndee,shut\n"},
 }
 
 func (s target) get(path string) (int, gjson.Result) {

@@ -80,6 +80,7 @@ func (tr *trial) reads(user string, people []string, tweets []label) []lazy {
 	reads := m.wideReads(user, pick(tr.rng, words), pick(tr.rng, tags), tr.user())
 	if user != operator {
 		reads = append(reads, m.ownReads(user)...)
+		reads = append(reads, m.listReads(user)...)
 	}
 	for _, id := range people {
 		reads = append(reads, m.userReads(user, id)...)

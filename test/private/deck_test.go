@@ -39,6 +39,7 @@ func (tr *trial) newDeck() (deck []card) {
 	tr.addTweetCards(add)
 	tr.addPeopleCards(add)
 	tr.addGroupCards(add)
+	tr.addListCards(add)
 	return deck
 }
 

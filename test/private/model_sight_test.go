@@ -86,6 +86,8 @@ func (m *model) belongsInHome(user string, l label) bool {
 	switch {
 	case !found || !m.admits(viewer{user: user, feed: true}, l):
 		return false
+	case m.joinsByTag(user, l):
+		return true
 	case t.parent != 0 && (!hears(t.author) || !hears(m.tweets[t.parent].author)):
 		return false
 	case t.group != "":

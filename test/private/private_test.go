@@ -73,6 +73,7 @@ func newTrial(t *testing.T, databaseURL string, seed int) *trial {
 			tr.do(setMember(operator, id, user, true))
 		}
 	}
+	tr.seedLists()
 	return tr
 }
 

@@ -53,7 +53,7 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 	contains(t, complete("trendline export b"), "blocks bookmarks")
 	for _, command := range []string{"import", "export"} {
 		help := strings.Join(strings.Fields(succeed(t, "", nil, binary, command, "--help")), " ")
-		contains(t, help, ": users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks.")
+		contains(t, help, ": users, groups, members, follows, requests, mutes, blocks, tweets, likes, bookmarks, lists, tags.")
 	}
 	for _, command := range []string{"serve", "import", "export", "top", "demo", "recount", "token", "completion"} {
 		contains(t, complete("trendline "+command[:2]), command)

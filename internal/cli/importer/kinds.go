@@ -37,6 +37,8 @@ var kinds = map[string]kindRules{
 		func(c *converter) { c.mark("tweet") }, 10000, likeColumns, tweetColumns + "bookmarks bookmarkid bookmarkedat savedat"},
 	"bookmarks": {markFields("bookmarks bookmarkedtweetid bookmarkedpostid", "bookmarkedat savedat"),
 		func(c *converter) { c.mark("bookmarks") }, 10000, "user_id bookmarks created_at", tweetColumns + "emoji reaction likeid likedat"},
+	"lists":  {listFields, (*converter).listEntry, 5000, "user_id list member", tweetColumns},
+	"tags":   {tagFields, (*converter).followedTag, 5000, "user_id tag", tweetColumns + "tweetid postid statusid"},
 	"events": {eventFields, (*converter).event, 50000, "", ""},
 }
 

@@ -21,7 +21,7 @@ const (
 	Removed
 	// Altered says that the row of Tweet changed in some other way, such as in its count of retweets.
 	Altered
-	// Related says that whom User follows, mutes, blocks or is blocked by changed, or User's groups.
+	// Related says that whom User follows, mutes, blocks or is blocked by changed, or User's groups or followed hashtags.
 	Related
 	// Rewritten says that User's history was imported, or that User is now pulled, or
 	// has been suspended or let back.
@@ -41,6 +41,9 @@ const (
 	Undone
 	// Notified says that User's notification with the id in Tweet has a new act.
 	Notified
+	// Tagged follows a change that is Posted, Edited or Removed, once for each hashtag by which Tweet may be in
+	// homes. Cited is the hashtag's hash. Removed has them only if the tweet was public.
+	Tagged
 	knownKinds
 )
 
@@ -93,6 +96,8 @@ func (c *Change) key() UserHash {
 		return 0
 	case Notified:
 		return InboxOf(c.User)
+	case Tagged:
+		return c.Cited
 	}
 	return HashUser(c.User)
 }

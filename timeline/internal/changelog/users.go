@@ -34,8 +34,13 @@ func NewUserSet(users []string) UserSet {
 	return setOf(hashes)
 }
 
-// With returns the set with one more member.
-func (s UserSet) With(member UserHash) UserSet { return setOf(append(slices.Collect(s.all()), member)) }
+// With returns the set with more members.
+func (s UserSet) With(members ...UserHash) UserSet {
+	if len(members) == 0 {
+		return s
+	}
+	return setOf(append(slices.Collect(s.all()), members...))
+}
 
 func setOf(hashes []UserHash) UserSet {
 	slices.Sort(hashes)

@@ -39,7 +39,7 @@ func (h *home) collapse(items []*tweetcache.Item) ([]*tweetcache.Item, error) {
 	}
 	appearances := map[int64][]int64{}
 	for _, it := range others {
-		if h.viewer.Circle.Receives(it.Source, it.Ties()) {
+		if h.viewer.InHome(it) {
 			appearances[it.Shown().ID] = append(appearances[it.Shown().ID], it.ID)
 		}
 	}

@@ -8,7 +8,9 @@
 // candidates, filters them, and asks for more until the page is full.
 //
 //	Feed          Sources
-//	Home          the cached timeline, the log's tail, pulled authors; below them, SQL
+//	Home          the cached timeline, the log's tail, pulled authors; below them, SQL;
+//	              and followed hashtags (tags.go)
+//	A user's list its members' tweets in SQL (userlists.go)
 //	User, group   one account's tweets in SQL
 //	Search        the index, and what it has yet to reach
 //

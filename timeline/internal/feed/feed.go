@@ -38,6 +38,8 @@ type Parts struct {
 // Feeds serves pages. It is safe for concurrent use.
 type Feeds struct {
 	Parts
+	// Tags finds the tweets of followed hashtags.
+	Tags *search.Tags
 	// Hits counts home pages that needed no timeline query in SQL, and Misses those that did.
 	Hits, Misses atomic.Int64
 	// Rebuilds counts the timelines that were built from SQL.
@@ -61,6 +63,7 @@ func New(parts Parts) *Feeds {
 		return err
 	})
 	f.probes, f.completions = batch.New(f.probeRelations), batch.New(f.complete)
+	f.Tags = search.NewTags(parts.Index)
 	return f
 }
 

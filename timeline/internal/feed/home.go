@@ -18,7 +18,7 @@ import (
 // before it has that rebuilt without them. Fan-out does not know whom a reader hides.
 const maxClutter = 100
 
-// Home returns a page of a user's own tweets and those of everyone followed.
+// Home returns a page of a user's own tweets and those of everyone and every hashtag followed.
 func (f *Feeds) Home(ctx context.Context, user string, q Query) (Page, error) {
 	w, err := newWalk(q)
 	if err = cmp.Or(check.User(user), err); err != nil {
@@ -28,7 +28,7 @@ func (f *Feeds) Home(ctx context.Context, user string, q Query) (Page, error) {
 		return page, nil
 	}
 	h := &home{Feeds: f, walk: w, ctx: ctx, user: user, first: w.Before == span.Top, collapses: q.Collapse, viewer: Viewer{ID: user, Mutes: true}}
-	page, err := f.fill(ctx, w, recipe{source: h.next, viewer: &h.viewer, filter: h.filter})
+	page, err := f.fill(ctx, w, recipe{source: h.nextWithTags, viewer: &h.viewer, filter: h.filter})
 	if err != nil {
 		if page, ok := f.staleHome(ctx, user, q); ok {
 			return page, nil
@@ -55,6 +55,8 @@ type home struct {
 
 	viewer  Viewer
 	clutter int
+	// tagged holds those of the latest candidates that followed hashtags gave.
+	tagged span.Span
 	// rebuilt is set if the page had the timeline rebuilt, and reader once it has gone
 	// past what the caches hold.
 	rebuilt *homecache.Timeline
@@ -65,11 +67,15 @@ type home struct {
 }
 
 // filter keeps the candidates that belong in the home and that its reader sees. Only those
-// that do not belong are clutter, since a rebuild leaves only those out.
+// that do not belong are clutter, since a rebuild leaves only those out. It does nothing about a hashtag's.
 func (h *home) filter(items []*tweetcache.Item) ([]*tweetcache.Item, error) {
-	candidates := len(items)
-	items = slices.DeleteFunc(items, func(it *tweetcache.Item) bool { return !h.viewer.Circle.Receives(it.Source, it.Ties()) })
-	h.clutter += candidates - len(items)
+	items = slices.DeleteFunc(items, func(it *tweetcache.Item) bool {
+		belongs := h.viewer.InHome(it)
+		if !belongs && !h.tagged.Has(it.ID) {
+			h.clutter++
+		}
+		return !belongs
+	})
 	items, err := h.Sift(h.ctx, h.viewer, items)
 	if err != nil || !h.collapses {
 		return items, err

@@ -58,7 +58,7 @@ func (f *Feeds) build(ctx context.Context, user string) (*homecache.Timeline, er
 	f.Rebuilds.Add(1)
 	t := &homecache.Timeline{Span: newest, View: r.View, Epoch: at.Epoch, Built: at.Seq}
 	// Asking after a user who is unknown, or erased, must leave nothing in Redis.
-	if len(r.Heard) > 1 || len(r.Pulled) > 0 || len(newest.IDs) > 0 {
+	if len(r.Heard) > 1 || len(r.Pulled) > 0 || len(r.Tags) > 0 || len(newest.IDs) > 0 {
 		f.keep(ctx, user, *t)
 	} else {
 		f.Cache.Drop(ctx, user)

@@ -36,7 +36,7 @@ func (k Keys) Shard(n int) string { return string(k) + ":home:{h" + strconv.Itoa
 // can change the slot.
 func (k Keys) Timeline(user string) string { return k.Shard(ShardOf(user)) + ":" + user }
 
-// View is a string of 8 bytes for each user followed or hidden. It expires with the timeline.
+// View is a string of 8 bytes for each user followed or hidden, and of the hashtags followed. It expires with the timeline.
 func (k Keys) View(user string) string { return k.Shard(ShardOf(user)) + "/" + user }
 
 // Workers is a sorted set of the instances that share fan-out. It expires in seconds.

@@ -6,6 +6,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/pack"
 	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/privacy"
+	"github.com/trendline/trendline/timeline/internal/store"
 )
 
 // View says whose tweets make up a reader's home timeline.
@@ -26,6 +27,9 @@ func encodeView(t *Timeline) []byte {
 	for _, author := range t.Pulled {
 		packed = pack.AppendBytes(packed, author)
 	}
+	for _, tag := range t.Tags {
+		packed = pack.AppendBytes(packed, store.TagKey(tag))
+	}
 	return packed
 }
 
@@ -35,7 +39,12 @@ func decodeView(packed []byte, t *Timeline) bool {
 	epoch, built := int64(r.Uvarint()), int64(r.Uvarint())
 	t.Self, t.Followed, t.Muted, t.Blocked = changelog.UserHash(r.Uint64()), r.Bytes(), r.Bytes(), r.Bytes()
 	for r.More() {
-		t.Pulled = append(t.Pulled, string(r.Bytes()))
+		key := string(r.Bytes())
+		if tag, isTag := store.TagOf(key); isTag {
+			t.Tags = append(t.Tags, tag)
+		} else {
+			t.Pulled = append(t.Pulled, key)
+		}
 	}
 	return !r.Bad && epoch == t.Epoch && built == t.Built
 }

@@ -21,7 +21,7 @@ func Questions(relations []store.Relation, viewer, keeper string, restricted boo
 
 // Answered returns the circle of a viewer who has those of the relations asked that exist.
 func Answered(viewer string, asked []store.Relation, existing map[store.Relation]bool) *Circle {
-	var others [store.Joins + 1][]string
+	var others store.Others
 	for _, r := range asked {
 		if other := r.Target; existing[r] {
 			if other == viewer {

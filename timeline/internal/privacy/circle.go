@@ -16,15 +16,18 @@ type Circle struct {
 	Muted    changelog.UserSet
 	// Blocked are those whom the viewer blocks, and those who block the viewer.
 	Blocked changelog.UserSet
+	// Tags are the folded hashtags that the viewer follows.
+	Tags []string
 }
 
 // NewCircle returns the circle of a viewer with the given others, by kind of relation.
-func NewCircle(viewer string, others [store.Joins + 1][]string) Circle {
+func NewCircle(viewer string, others store.Others) Circle {
 	return Circle{
 		Self:     changelog.HashUser(viewer),
 		Followed: changelog.NewUserSet(slices.Concat(others[store.Follows], others[store.Joins], []string{viewer})),
 		Muted:    changelog.NewUserSet(others[store.Mutes]),
 		Blocked:  changelog.NewUserSet(others[store.Blocks]),
+		Tags:     others[store.FollowsTag],
 	}
 }
 

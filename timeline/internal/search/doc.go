@@ -8,6 +8,8 @@
 // (index.go). An import indexes its own tweets. A search reads the few tweets that
 // the consumer has yet to reach, and so finds a tweet at once (search.go).
 //
+// Homes find the tweets of followed hashtags in the same index, through a cache (tags.go).
+//
 // # Text
 //
 // Tokens are made here, not in SQL, so that both stores agree and every script works.

@@ -17,7 +17,15 @@ const (
 	Requests
 	// Joins has a group's key for its target.
 	Joins
+	// FollowsTag has a folded hashtag for its target. It and the kinds after it are not counted in tl_users.
+	FollowsTag
+	// OwnsList and Lists are the two sorts of ListEntry.
+	OwnsList
+	Lists
 )
+
+// Others holds the other ends of a user's relations, by kind.
+type Others [FollowsTag + 1][]string
 
 // Pair is the two ends of a relation.
 type Pair struct{ User, Target string }
@@ -78,11 +86,11 @@ func (q Queries) RelationsAfter(ctx context.Context, k Kind, after Pair, limit i
 
 // Circle returns the other ends of a user's relations, by kind. Those who block the user are
 // with those whom the user blocks. It is one statement, and so sees one moment.
-func (q Queries) Circle(ctx context.Context, user string) (others [Joins + 1][]string, err error) {
+func (q Queries) Circle(ctx context.Context, user string) (others Others, err error) {
 	var other string
 	var k Kind
 	err = q.each(ctx, query(`SELECT target_id, kind FROM tl_relations WHERE user_id = $1 AND kind <= $3
-		UNION ALL SELECT user_id, kind FROM tl_relations_by_target WHERE target_id = $1 AND kind = $2`, user, Blocks, Joins),
+		UNION ALL SELECT user_id, kind FROM tl_relations_by_target WHERE target_id = $1 AND kind = $2`, user, Blocks, FollowsTag),
 		func() { others[k] = append(others[k], other) }, &other, &k)
 	return others, err
 }

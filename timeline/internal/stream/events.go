@@ -45,6 +45,7 @@ type Event struct {
 func (t Type) kinds() (kinds []changelog.Kind) {
 	for kind, types := range map[changelog.Kind]Type{
 		changelog.Posted: Tweet | Update | Delete, changelog.Edited: Update, changelog.Removed: Delete, changelog.Notified: Notification,
+		changelog.Tagged: Tweet | Update | Delete,
 	} {
 		if t&types != 0 {
 			kinds = append(kinds, kind)
@@ -110,7 +111,7 @@ func (s *Stream) inHome(ctx context.Context, ids []int64) (map[int64]*tweetcache
 	if err != nil {
 		return nil, err
 	}
-	return s.shown(ctx, slices.DeleteFunc(items, func(it *tweetcache.Item) bool { return !s.viewer.Circle.Receives(it.Source, it.Ties()) }))
+	return s.shown(ctx, slices.DeleteFunc(items, func(it *tweetcache.Item) bool { return !s.belongs(it) }))
 }
 
 // shown returns those of items that the reader sees, by id.

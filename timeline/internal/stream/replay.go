@@ -36,18 +36,18 @@ type replay struct {
 	found []change
 }
 
-func newReplay(ctx context.Context, db *store.DB, user string, from cursor.Since, goal store.Head) (*replay, error) {
-	reader, err := feed.LoadReader(ctx, db.Queries, user)
+func newReplay(ctx context.Context, feeds *feed.Feeds, user string, from cursor.Since, goal store.Head) (*replay, error) {
+	reader, err := feed.LoadReader(ctx, feeds.DB.Queries, user)
 	if err != nil {
 		return nil, err
 	}
 	after, afterSeq := from.Bounds(goal)
-	r := &replay{db: db, reader: &reader.Circle, afterSeq: afterSeq, lastSeq: goal.Seq,
+	r := &replay{db: feeds.DB, reader: &reader.Circle, afterSeq: afterSeq, lastSeq: goal.Seq,
 		slack: 2*goal.Lag + check.ClockAllowance.Milliseconds(), unread: map[string]int64{}}
 	for _, author := range reader.Sources {
 		r.unread[author] = max(after, from.ID)
 	}
-	return r, nil
+	return r, r.readTags(ctx, feeds, reader.Tags, max(after, from.ID))
 }
 
 // next returns the next tweets, and whether they are the last. It gives the same
@@ -99,6 +99,6 @@ func (r *replay) read(ctx context.Context, authors []string) error {
 			delete(r.unread, author)
 		}
 	}
-	slices.SortFunc(r.found, bySeq)
+	r.found = inOrder(r.found)
 	return nil
 }

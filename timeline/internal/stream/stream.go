@@ -182,7 +182,7 @@ func (s *Stream) loadCircle(ctx context.Context) error {
 		return err
 	}
 	s.viewer.Circle = new(privacy.NewCircle(s.viewer.ID, others))
-	if s.keys = s.viewer.Circle.Followed; s.types&Notification != 0 {
+	if s.keys = s.viewer.Circle.Followed.With(changelog.HashTags(s.viewer.Circle.Tags)...); s.types&Notification != 0 {
 		s.keys = s.keys.With(changelog.InboxOf(s.viewer.ID))
 	}
 	s.sub.Watch(s.keys, s.goal)
@@ -194,18 +194,18 @@ func (s *Stream) loadCircle(ctx context.Context) error {
 func (s *Stream) nextChanges(ctx context.Context) (next []change, done bool, err error) {
 	if s.replay == nil {
 		inTail := s.at.ID == 0 && s.feeds.Log.Since(s.at.Epoch, s.at.Seq, func(tail *changelog.Tail) {
-			for c := range tail.By(s.keys, s.at.Seq) {
-				if c.Seq <= s.goal.Seq && slices.Contains(s.kinds, c.Kind) && (c.Kind == changelog.Notified || s.viewer.Circle.Receives(c.Hash, c.Ties)) {
+			for e := range tail.By(s.keys, s.at.Seq) {
+				if c := s.concerning(tail, e); c != nil && c.Seq <= s.goal.Seq && slices.Contains(s.kinds, c.Kind) {
 					next = append(next, change{c.Kind, c.Seq, c.Tweet})
 				}
 			}
 		})
-		if slices.SortFunc(next, bySeq); inTail && len(next) <= step {
+		if next = inOrder(next); inTail && len(next) <= step {
 			return next, true, nil
 		}
 		if inTail {
 			s.replay = &replay{found: next}
-		} else if s.replay, err = newReplay(ctx, s.feeds.DB, s.viewer.ID, s.at, s.goal); err != nil {
+		} else if s.replay, err = newReplay(ctx, s.feeds, s.viewer.ID, s.at, s.goal); err != nil {
 			return nil, false, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/trendline/trendline/internal/hashtag"
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/check"
@@ -167,6 +168,9 @@ func (t *txn) hide(tweets []*store.Tweet) error {
 		}
 		t.log(changelog.Change{Kind: changelog.Removed, User: tweet.Source(), Tweet: tweet.ID,
 			Audience: t.accounts[tweet.Source()].audience(), Ties: changelog.NewTies(tweet.Cited(), tweet.Replied())})
+		if !tweet.Uncounted { // Those who follow its hashtags must not learn of a private tweet once its gates have gone.
+			t.logTagged(tweet, hashtag.Extract(tweet.Text))
+		}
 		for _, s := range subjectsOf(tweet, targets) {
 			t.logAct(tweet.User, s, false)
 		}

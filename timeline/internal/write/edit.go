@@ -77,13 +77,14 @@ func (t *txn) saveEdit(old, edited *store.Tweet) error {
 	}
 	t.log(changelog.Change{Kind: changelog.Altered, Tweet: old.ID})
 	t.log(changelog.Change{Kind: changelog.Edited, User: old.Source(), Tweet: old.ID, Ties: changelog.NewTies(old.Cited(), old.Replied())})
+	tags := hashtag.Extract(edited.Text)
+	t.logTagged(edited, tags)
 	before, after := subjectsOf(old, known.byID), subjectsOf(edited, known.byID)
 	for _, s := range slices.Concat(before, after) {
 		if now := slices.Contains(after, s); now != slices.Contains(before, s) {
 			t.logAct(old.User, s, now)
 		}
 	}
-	tags := hashtag.Extract(edited.Text)
 	sameTags := slices.EqualFunc(tags, tagsOf(old), func(a, b hashtag.Tag) bool { return a.Spelling == b.Spelling })
 	if old.Uncounted || (sameTags && edited.Metadata == old.Metadata) {
 		return nil

@@ -9,13 +9,14 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// Erase removes a user's tweets, deleted ones too, the user's marks, profile and
-// notifications, and all relations to and from the user. After an error, calling it again finishes the work.
+// Erase removes a user's tweets, deleted ones too, the user's marks, profile, lists, followed
+// hashtags and notifications, and all relations to and from the user. After an error, calling it again finishes the work.
 func (w *Writer) Erase(ctx context.Context, user string) error {
 	// Each step reports whether it found anything to do. Any that did starts the
 	// list again, since the user may still be writing.
 	steps := []func(context.Context, string) (bool, error){
-		w.deleteOwn, w.purgeDeleted, w.unmarkAll, w.releaseDependents, w.disown, w.endRelations, w.closeAccount,
+		w.deleteOwn, w.purgeDeleted, w.unmarkAll, w.releaseDependents, w.disown, w.endRelations,
+		w.deleteLists, w.leaveLists, w.unfollowAllTags, w.closeAccount,
 	}
 	for next := 0; next < len(steps); {
 		found, err := steps[next](ctx, user)

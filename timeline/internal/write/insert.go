@@ -3,6 +3,7 @@ package write
 import (
 	"cmp"
 
+	"github.com/trendline/trendline/internal/hashtag"
 	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/check"
 	"github.com/trendline/trendline/timeline/internal/search"
@@ -30,7 +31,7 @@ func (t *txn) insertPosts(posts []*Post, known *knownTweets) error {
 		if p.imported {
 			postings.Add(tweet.ID, p.terms)
 			t.logRewritten(tweet.Source())
-		} else if t.logPosted(tweet); tweet.Batch != 0 {
+		} else if t.logPosted(tweet, p.tags); tweet.Batch != 0 {
 			for _, s := range subjectsOf(tweet, known.byID) {
 				t.logAct(tweet.User, s, true)
 			}
@@ -70,7 +71,7 @@ func (t *txn) logRewritten(user string) {
 	}
 }
 
-func (t *txn) logPosted(tweet *store.Tweet) {
+func (t *txn) logPosted(tweet *store.Tweet, tags []hashtag.Tag) {
 	source := t.accounts[tweet.Source()]
 	if source.Pulled == 0 && source.Followers >= t.config.CelebrityThreshold {
 		t.logRewritten(tweet.Source())
@@ -81,6 +82,7 @@ func (t *txn) logPosted(tweet *store.Tweet) {
 		c.Other = tweet.Replied()
 	}
 	offset := t.log(c)
+	t.logTagged(tweet, tags)
 	at := snowflake.Time(tweet.ID).UnixMilli()
 	if t.entry.At-at > check.ClockAllowance.Milliseconds() { // A backfill, which polls must not find.
 		return

@@ -1,0 +1,109 @@
+package write
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/store"
+)
+
+// TagFollow is a request that a user follow a folded hashtag.
+type TagFollow struct {
+	User, Tag string
+	result    Result
+}
+
+// FollowTag carries out a request.
+func (w *Writer) FollowTag(ctx context.Context, f *TagFollow) error {
+	if err := w.checkNewUsers(ctx, [2]namedUser{{"user_id", f.User}}); err != nil {
+		return err
+	}
+	err := w.changeOwn(ctx, f.User, func(t *txn) error { return t.followTags([]*TagFollow{f}) })
+	return cmp.Or(err, f.result.Refusal)
+}
+
+// UnfollowTag undoes FollowTag.
+func (w *Writer) UnfollowTag(ctx context.Context, user, tag string) error {
+	return w.changeOwn(ctx, user, func(t *txn) error {
+		return t.unfollowTags(user, func(followed string) bool { return followed == tag })
+	})
+}
+
+// ImportTagFollows is ImportPosts for followed hashtags.
+func (w *Writer) ImportTagFollows(ctx context.Context, follows []*TagFollow) ([]Result, error) {
+	return importSteps(ctx, w, follows, stepEntries, func(t *txn, step []*TagFollow) error {
+		users := make([]string, len(step))
+		for i, f := range step {
+			users[i] = f.User
+		}
+		if err := t.lockOwners(users...); err != nil {
+			return err
+		}
+		return t.followTags(step)
+	}, func(f *TagFollow) Result { return f.result })
+}
+
+func (t *txn) followedTags(user string) ([]string, error) {
+	return t.Targets(t.ctx, user, store.FollowsTag, "", check.MaxFollowedTags)
+}
+
+// followTags gives each request its result, in order. The users must be locked.
+func (t *txn) followTags(follows []*TagFollow) error {
+	followed := newNameSets(check.MaxFollowedTags, t.followedTags)
+	var fresh []store.Pair
+	for _, f := range follows {
+		added, full, err := followed.add(f.User, f.Tag)
+		switch f.result = (Result{Stored: added}); {
+		case err != nil:
+			return err
+		case full:
+			f.result.Refusal = fault.Invalid.New("user_id %q may follow at most %d hashtags", f.User, check.MaxFollowedTags)
+		case added:
+			fresh = append(fresh, store.Pair{User: f.User, Target: f.Tag})
+			t.logRelated(f.User)
+		}
+	}
+	return t.InsertTagFollows(t.ctx, fresh)
+}
+
+// unfollowTags ends a locked user's follows of the hashtags that are chosen.
+func (t *txn) unfollowTags(user string, chosen func(tag string) bool) error {
+	tags, err := t.followedTags(user)
+	if err != nil {
+		return err
+	}
+	var ended []store.Pair
+	for _, tag := range slices.DeleteFunc(tags, func(tag string) bool { return !chosen(tag) }) {
+		ended = append(ended, store.Pair{User: user, Target: tag})
+		t.logRelated(user)
+	}
+	return t.DeleteTagFollows(t.ctx, ended)
+}
+
+// unfollowAllTags is a step of erasure.
+func (w *Writer) unfollowAllTags(ctx context.Context, user string) (found bool, err error) {
+	tags, err := w.db.Targets(ctx, user, store.FollowsTag, "", 1)
+	if err != nil || len(tags) == 0 {
+		return false, err
+	}
+	return true, w.alone(ctx, func(t *txn) error {
+		if err := t.lockOwners(user); err != nil {
+			return err
+		}
+		return t.unfollowTags(user, func(string) bool { return true })
+	})
+}
+
+// logTagged says that the change just logged is of a tweet with some hashtags.
+func (t *txn) logTagged(tweet *store.Tweet, tags []hashtag.Tag) {
+	if tweet.MayJoinByTag() {
+		for _, tag := range tags {
+			t.log(changelog.TaggedChange(tweet.ID, tag.Key))
+		}
+	}
+}
