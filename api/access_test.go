@@ -33,6 +33,7 @@ var (
 	forModerators = []string{"GET /v1/blocklist", "PUT /v1/blocklist", "DELETE /v1/blocklist", "PUT /v1/users/:id/suspension", "DELETE /v1/users/:id/suspension"}
 	forOwner      = []string{
 		"GET /v1/users/:id/home", "GET /v1/users/:id/home/stream", "GET /v1/users/:id/mutes", "GET /v1/users/:id/blocks",
+		"GET /v1/users/:id/for-you", "GET /v1/users/:id/suggestions",
 		"PUT /v1/users/:id/following/:target", "PUT /v1/users/:id/mutes/:target", "PUT /v1/users/:id/blocks/:target",
 		"DELETE /v1/users/:id/following/:target", "DELETE /v1/users/:id/mutes/:target", "DELETE /v1/users/:id/blocks/:target",
 		"PATCH /v1/users/:id", "GET /v1/users/:id/notifications", "POST /v1/users/:id/notifications/read",

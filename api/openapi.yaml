@@ -231,6 +231,28 @@ paths:
             tweet's id, and that of notification is a Notification.
           content: {text/event-stream: {schema: {type: string}}}
         default: *problem
+  /v1/users/{id}/for-you:
+    parameters: [*user]
+    get:
+      operationId: getForYou
+      tags: [timelines]
+      summary: Read a user's ranked feed of the last 7 days, in which each tweet has a reason
+      description: >-
+        The user's own token, or a server key. The first page fixes the order of up to 200 tweets. Its cursor holds the
+        rest, and is up to 2,000 characters long. No tweet is one that the user wrote, liked or retweeted.
+      parameters: [*limit, *cursor]
+      responses: *page
+  /v1/users/{id}/suggestions:
+    parameters: [*user]
+    get:
+      operationId: listSuggestions
+      tags: [users]
+      summary: List accounts for a user to follow, the best first
+      description: *own
+      parameters: [*limit]
+      responses:
+        "200": {description: The accounts, content: {application/json: {schema: {$ref: "#/components/schemas/SuggestionList"}}}}
+        default: *problem
   /v1/users/{id}/notifications:
     parameters: [*user]
     get:
@@ -758,6 +780,7 @@ components:
         like_count: {type: integer, format: int64, description: "All likes, with an emoji or without."}
         reactions: {type: object, additionalProperties: *count, description: The number of likes with each emoji.}
         viewer: {$ref: "#/components/schemas/TweetState"}
+        reason: {type: string, description: "Only in For you, which says why it shows the tweet: following, network, similar or popular."}
     Entity:
       type: object
       description: A part of a tweet's text, with its sign. Offsets count Unicode code points, not bytes or UTF-16 units.
@@ -802,6 +825,16 @@ components:
       type: object
       required: [users, next_cursor]
       properties: {users: *strings, next_cursor: *next}
+    Suggestion:
+      type: object
+      required: [id, reason]
+      properties:
+        id: {type: string}
+        reason: {type: string, description: "friends_of_friends, engaged, similar, network or popular."}
+    SuggestionList:
+      type: object
+      required: [users]
+      properties: {users: {type: array, items: {$ref: "#/components/schemas/Suggestion"}}}
     Profile:
       type: object
       description: The counts are the same for every viewer.

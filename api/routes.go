@@ -99,6 +99,8 @@ func (h *handlers) timelineRoutes() []route {
 		{method: get, path: "/v1/users/:id/tweets", who: users, handle: tweetList((*service).UserTweets), params: newest},
 		{method: get, path: "/v1/users/:id/home", who: owner, handle: tweetList((*service).Home), params: []string{"limit", "cursor", "since_id", "collapse"}},
 		{method: get, path: "/v1/users/:id/home/stream", who: owner, handle: h.stream, params: []string{"since_id", "events", tokenParam}, untimed: true, lasting: true},
+		{method: get, path: "/v1/users/:id/for-you", who: owner, handle: tweetList((*service).ForYou), params: own},
+		{method: get, path: "/v1/users/:id/suggestions", who: owner, handle: suggestions, params: []string{"limit"}},
 		{method: get, path: "/v1/users/:id/notifications", who: owner, handle: notifications, params: own},
 		{method: post, path: "/v1/users/:id/notifications/read", who: owner, handle: markRead},
 

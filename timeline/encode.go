@@ -44,6 +44,9 @@ func appendItem(dst []byte, it *tweetcache.Item) []byte {
 	if s := it.Shown().State; s != nil {
 		dst = appendState(append(dst, `,"viewer":`...), s)
 	}
+	if it.Reason != "" {
+		dst = wire.AppendString(append(dst, `,"reason":`...), it.Reason)
+	}
 	return append(dst, '}')
 }
 

@@ -56,6 +56,8 @@ type Options struct {
 	// StaleHomes makes Home answer from the caches while SQL is down, with a Page marked Stale. Such
 	// a page may lack tweets, and may show what another instance has since deleted or hidden.
 	StaleHomes bool
+	// ForYou weighs the reasons of ForYou and Suggestions. With nil, all have their defaults.
+	ForYou *ForYouWeights
 	// MaxConnections bounds the connections to PostgreSQL. The default is 15, and the least is 3.
 	MaxConnections int
 
@@ -83,6 +85,9 @@ type Count struct {
 func (o *Options) complete() error {
 	if min(o.CelebrityThreshold, o.Length, o.MaxTweetLength, o.MaxFollows, o.FanoutRate) < 0 {
 		return fault.Invalid.New("timeline options must not be negative")
+	}
+	if err := o.ForYou.check(); err != nil {
+		return err
 	}
 	if strings.ContainsAny(o.Prefix, "{}") {
 		return fault.Invalid.New("the Redis prefix must not hold { or }")

@@ -68,7 +68,7 @@ func publicAuthor(p *store.Profile) Author {
 // publicItem returns a completed item as callers see it.
 func publicItem(it *tweetcache.Item) Tweet {
 	t := storedTweet(it.Tweet, it.Hashtags, it.Entities.([]Entity))
-	t.Author = publicAuthor(&it.Author().Profile)
+	t.Author, t.Reason = publicAuthor(&it.Author().Profile), it.Reason
 	if it.Of != nil {
 		t.RetweetOf = new(publicItem(it.Of))
 	}

@@ -48,6 +48,8 @@ type instance struct {
 	fanout   *fanout.Fanout
 	notifier *notify.Notifier
 
+	discovery *feed.Discovery
+
 	published atomic.Int64
 	closed    <-chan struct{}
 	close     func() error
@@ -74,6 +76,7 @@ func Open(ctx context.Context, databaseURL string, rdb redis.UniversalClient, op
 		feeds: feed.New(feed.Parts{DB: db, Log: log, Cache: cache, Index: search.NewIndex(db, log), Length: opts.Length, StaleHomes: opts.StaleHomes, Accounts: accounts,
 			Tweets: tweetcache.NewTweets(db, log, accounts, encodeTweet), Authors: tweetcache.NewAuthors(db, log, opts.Length)}),
 	}}
+	s.discovery = s.newDiscovery()
 	s.writer = write.New(db, write.Consumers{CatchUp: s.catchUp, Notifier: s.notifier}, opts.writeConfig())
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.close())
@@ -99,6 +102,7 @@ func (s *Service) start(ctx context.Context) error {
 	}
 	loops.Go(func() { s.writer.Run(life) })
 	loops.Go(func() { s.feeds.Run(life) })
+	loops.Go(func() { s.discovery.Engagement.Run(life, warn("the ranking of For you is held up")) })
 	loops.Go(func() { s.db.WatchReplicas(life, s.log.Head, s.opts.Logger) })
 	loops.Go(func() { s.writer.RunJobs(life, warn("recounting tweets or deleting a group is held up")) })
 	loops.Go(func() { s.notifier.Run(life, !s.opts.NoWorker, notifyInterval, warn("notifications are held up")) })
@@ -133,7 +137,7 @@ func (s *Service) Ping(ctx context.Context) error {
 	return s.db.PingWorkers(ctx)
 }
 
-// Sync returns once the search index, the notifications, the trends' counts and the cached
+// Sync returns once the search index, the notifications, the trends' counts, For you and the cached
 // timelines hold every change made before the call. It does the work itself, even with
 // NoWorker. It is for tests and measurements: pages of tweets are right without it.
 func (s *Service) Sync(ctx context.Context) error {
@@ -142,6 +146,9 @@ func (s *Service) Sync(ctx context.Context) error {
 	}
 	head, err := s.log.Refresh(ctx)
 	if err != nil {
+		return err
+	}
+	if err := s.discovery.Engagement.CatchUp(ctx); err != nil {
 		return err
 	}
 	return s.fanout.CatchUp(ctx, head)

@@ -81,6 +81,8 @@ type Tweet struct {
 	Reactions Reactions `json:"reactions"`
 	// Viewer is nil without a viewer. That of a retweet is its original's.
 	Viewer *TweetState `json:"viewer,omitempty"`
+	// Reason is why ForYou shows the tweet: "following", "network", "similar" or "popular". Elsewhere it is "".
+	Reason string `json:"reason,omitempty"`
 }
 
 // Reactions counts likes by their emoji.

@@ -98,6 +98,7 @@ func (tr *trial) reads(user string, people []string, tweets []label) []lazy {
 func (tr *trial) spotCheck() {
 	user := tr.user()
 	tr.check(user, tr.model.homeRead(user, "", tr.model.home(user)))
+	tr.checkDiscovery(user, false)
 	user = tr.user()
 	tr.check(user, pick(tr.rng, tr.reads(user, []string{tr.user()}, []label{tr.target(operator), tr.target(operator)}))())
 }
@@ -122,6 +123,7 @@ func (tr *trial) checkEverything() {
 	tr.must(tr.settle())
 	for _, user := range users {
 		tr.check(user, m.inboxRead(user))
+		tr.checkDiscovery(user, true)
 	}
 	tr.checkTrends()
 }

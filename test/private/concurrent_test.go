@@ -62,7 +62,7 @@ func (tr *trial) allAtOnce() {
 			user := tr.user()
 			r := pick(tr.rng, tr.reads(user, []string{tr.user()}, []label{tr.target(operator)}))()
 			if i == 0 {
-				r.path = userPath(user) + pick(tr.rng, []string{"/home", "/home", "/notifications"})
+				r.path = userPath(user) + pick(tr.rng, []string{"/home", "/home", "/notifications", "/for-you"})
 			}
 			pair[i].request = request{to: tr.either(tr.rng), user: user, method: get, path: r.path}
 		}

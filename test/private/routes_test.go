@@ -53,6 +53,7 @@ func TestEveryRouteIsCovered(t *testing.T) {
 	}
 	tr.watched(func() {})
 	tr.readInbox(users[0])
+	tr.checkDiscovery(users[0], true)
 	tr.checkTrends()
 	for _, c := range tr.newDeck() {
 		tr.do(c())

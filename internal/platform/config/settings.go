@@ -27,6 +27,7 @@ type Settings struct {
 	Trends    `embed:"" group:"Trends"`
 	Exact     `embed:"" group:"Trends"`
 	Timelines `embed:"" group:"Timelines"`
+	ForYou    `embed:"" group:"Timelines"`
 	Kafka     `embed:"" group:"Kafka"`
 }
 

@@ -69,6 +69,14 @@ func (s UserSet) Has(user UserHash) bool {
 	return low < s.Len() && s.at(low) == user
 }
 
+// Keys yields the members as plain numbers.
+func (s UserSet) Keys() iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for i := 0; i < s.Len() && yield(uint64(s.at(i))); i++ {
+		}
+	}
+}
+
 func (s UserSet) all() iter.Seq[UserHash] {
 	return func(yield func(UserHash) bool) {
 		for i := 0; i < s.Len() && yield(s.at(i)); i++ {

@@ -21,8 +21,12 @@ func seal(sort string, payload []byte) string {
 }
 
 func unseal(sort, token string) (payload []byte, ok bool) {
+	return unsealUpTo(sort, token, maxTokenBytes)
+}
+
+func unsealUpTo(sort, token string, maxBytes int) (payload []byte, ok bool) {
 	text, ok := strings.CutPrefix(token, sort)
-	if !ok || len(text) > maxTokenBytes {
+	if !ok || len(text) > maxBytes {
 		return nil, false
 	}
 	raw, err := base64.RawURLEncoding.DecodeString(text)

@@ -17,6 +17,8 @@
 // Lists in any other order are filled by gather (list.go): replies, likes, bookmarks,
 // people and notifications.
 //
+// For you (foryou.go) is in the order that the package rank gives, and its cursor holds that order.
+//
 // # A home page
 //
 // A page reads the reader's timeline and view from Redis, and then refreshes the

@@ -23,6 +23,8 @@ type Item struct {
 	Quote *Item
 	Marks *Marks
 	State *State
+	// Reason is why a ranked feed shows the tweet, or "".
+	Reason string
 }
 
 // State is what a viewer has done with a tweet.
