@@ -14,7 +14,7 @@ func TestForYouAndSuggestions(t *testing.T) {
 		{"ada", "PUT /v1/users/ada/following/bob", "", 204, nil},
 		{"bob", "POST /v1/tweets", `{"text":"near"}`, 201, nil},
 		{"cy", "POST /v1/tweets", `{"text":"far"}`, 201, nil},
-		{"ada", "GET /v1/users/ada/for-you?limit=1 as more", "", 200, fields{"tweets.#.text": `["near"]`, "tweets.0.reason": `"following"`, "tweets.0.viewer.liked": "false"}},
+		{"ada", "GET /v1/users/ada/for-you?limit=1 as $more", "", 200, fields{"tweets.#.text": `["near"]`, "tweets.0.reason": `"following"`, "tweets.0.viewer.liked": "false"}},
 		{"key", "GET /v1/users/ada/for-you?cursor=$more", "", 200, fields{"tweets.#.text": `["far"]`, "tweets.0.reason": `"popular"`, "next_cursor": "null"}},
 		{"ada", "GET /v1/users/ada/suggestions?limit=5", "", 200, fields{"users": `[{"id":"cy","reason":"popular"}]`}},
 		{"ada", "GET /v1/users/ada/home", "", 200, fields{"tweets.0.reason": ""}},
