@@ -574,6 +574,38 @@ paths:
     put: {operationId: blockItem, tags: [trends], summary: Hide an item from every list, description: *moderators, parameters: [*category, *item], responses: *done}
     delete: {operationId: unblockItem, tags: [trends], summary: Show an item again, description: *moderators, parameters: [*category, *item], responses: *done}
 
+  /v1/webhooks:
+    get:
+      operationId: listWebhooks
+      tags: [webhooks]
+      summary: List the webhooks
+      description: *servers
+      responses:
+        "200":
+          description: All of them, in order of name
+          content: {application/json: {schema: {type: object, required: [webhooks], properties: {webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}}}}}
+        default: *problem
+  /v1/webhooks/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string, maxLength: 64}}]
+    get:
+      operationId: getWebhook
+      tags: [webhooks]
+      summary: Read a webhook's settings and backlog
+      description: *servers
+      responses: &webhook
+        "200": {description: "The webhook, without its secret", content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        default: *problem
+    put:
+      operationId: setWebhook
+      tags: [webhooks]
+      summary: Create a webhook, or change it
+      description: >-
+        Server keys only. A new one needs url, secret and events. Later, a field that is left out keeps its value. Each
+        message is a POST of {type, timestamp, data}, signed by the Standard Webhooks specification, and arrives at least once.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/WebhookChange"}}}}
+      responses: *webhook
+    delete: {operationId: deleteWebhook, tags: [webhooks], summary: Remove a webhook and its backlog, description: *servers, responses: *done}
+
   /v1/import/{kind}:
     post:
       operationId: importRows
@@ -958,6 +990,39 @@ components:
         name: {type: string, description: A request's is ignored.}
         scopes: {type: array, maxItems: 8, items: {type: array, minItems: 1, maxItems: 4, items: {type: string}}, description: The combinations of fields to count by.}
         public: {type: boolean, description: User tokens may read the category.}
+    WebhookEvent: {type: string, enum: [tweet.created, tweet.updated, tweet.deleted, notification.created, user.erased, trend.rising]}
+    WebhookRising:
+      type: object
+      description: What trend.rising watches. It covers the category and each of its scopes.
+      properties:
+        category: {type: string, default: hashtag}
+        window: {type: string, default: 1h, description: From 1m to 7d.}
+        min_users: {type: integer, format: int64, minimum: 0, description: The fewest people that an item is announced for.}
+    WebhookChange:
+      type: object
+      properties:
+        url: {type: string, maxLength: 2048, description: "An http or https address. Giving it ends a pause, unless paused is true."}
+        secret: {type: string, description: "whsec_ and the base64 of 24 to 64 random bytes. It is never read back. The one that it replaces also signs for 24 hours."}
+        events: &webhookEvents {type: array, minItems: 1, items: {$ref: "#/components/schemas/WebhookEvent"}}
+        rising: {$ref: "#/components/schemas/WebhookRising"}
+        paused: {type: boolean, description: "While it is true, messages are queued and not sent."}
+    Webhook:
+      type: object
+      required: [name, url, events, rising, created_at, paused, backlog, delivered, dropped]
+      properties:
+        name: {type: string}
+        url: {type: string}
+        events: *webhookEvents
+        rising: {nullable: true, allOf: [{$ref: "#/components/schemas/WebhookRising"}]}
+        created_at: *time
+        paused: {type: boolean}
+        paused_by: {type: string, enum: [request, receiver, restore], description: "A PUT, a reply of 410, or a restore from a backup."}
+        backlog: {type: integer, format: int64, description: The messages that wait.}
+        oldest_at: {type: string, format: date-time, description: The time of the oldest one's event.}
+        delivered: {type: integer, format: int64}
+        dropped: {type: integer, format: int64, description: "The messages that were given up, for their age or for a full backlog."}
+        last_error: {type: string}
+        last_error_at: *time
     Ranking: {type: string, enum: [count, decay, rising, users]}
     TopK:
       type: object

@@ -61,6 +61,11 @@ func (h *handlers) routes() []route {
 		{method: put, path: "/v1/blocklist", who: moderators, handle: trendRead(moderate(h.Engine.Block)), params: item},
 		{method: del, path: "/v1/blocklist", who: moderators, handle: trendRead(moderate(h.Engine.Unblock)), params: item},
 
+		{method: get, path: "/v1/webhooks", handle: h.listWebhooks},
+		{method: get, path: "/v1/webhooks/:name", handle: h.getWebhook},
+		{method: put, path: "/v1/webhooks/:name", handle: h.putWebhook},
+		{method: del, path: "/v1/webhooks/:name", handle: h.deleteWebhook},
+
 		{method: post, path: "/v1/import/:kind", handle: h.importRows, params: importParams},
 		{method: get, path: "/v1/export/:kind", handle: exportRows, params: exportParams, untimed: true, lasting: true},
 	})

@@ -140,6 +140,21 @@ groups:
         annotations:
           action: Counts are restored from SQL again and again. Give Redis more memory, and set maxmemory-policy to noeviction.
 
+  # Every instance reports the same figures for a webhook.
+  - name: trendline-webhooks
+    rules:
+      - alert: TrendlineWebhookLag
+        expr: max by (job, webhook) (trendline_webhook_lag_seconds) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          action: Messages wait. Read last_error and paused_by in GET /v1/webhooks, and mend the receiver, resume the webhook or start a worker.
+      - alert: TrendlineWebhookDropped
+        expr: max by (job, webhook) (increase(trendline_webhook_dropped_total[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          action: Messages were given up, since the backlog was full or they were three days old. Mend the receiver, and have it read what it missed from the API.
+
   - name: trendline-kafka
     rules:
       - alert: TrendlineKafkaDown

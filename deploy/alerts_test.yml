@@ -274,6 +274,29 @@ tests:
         exp_samples:
           - {labels: '{alertname="TrendlineKafkaStalled", instance="a"}', value: 1}
 
+  - name: a webhook falls behind, and then drops messages
+    interval: 1m
+    input_series:
+      - *scraped
+      - {series: 'trendline_webhook_lag_seconds{job="trendline", instance="a", webhook="down"}', values: 0+60x30}
+      - {series: 'trendline_webhook_lag_seconds{job="trendline", instance="b", webhook="down"}', values: 0+60x30}
+      - {series: 'trendline_webhook_lag_seconds{job="trendline", instance="b", webhook="brief"}', values: 0+60x7 0+0x22}
+      - {series: 'trendline_webhook_dropped_total{job="trendline", instance="b", webhook="down"}', values: 0+0x19 40+0x10}
+      - {series: 'trendline_webhook_dropped_total{job="trendline", instance="b", webhook="brief"}', values: 7+0x30}
+    promql_expr_test:
+      - expr: &webhooks 'count by (alertname, webhook) (ALERTS{alertstate="firing"})'
+        eval_time: 9m
+        exp_samples: []
+      - expr: *webhooks
+        eval_time: 12m
+        exp_samples:
+          - {labels: '{alertname="TrendlineWebhookLag", webhook="down"}', value: 1}
+      - expr: *webhooks
+        eval_time: 21m
+        exp_samples:
+          - {labels: '{alertname="TrendlineWebhookLag", webhook="down"}', value: 1}
+          - {labels: '{alertname="TrendlineWebhookDropped", webhook="down"}', value: 1}
+
   - name: records are lost before the first scrape, and again later
     interval: 1m
     input_series:

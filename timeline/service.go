@@ -47,6 +47,7 @@ type instance struct {
 	feeds    *feed.Feeds
 	fanout   *fanout.Fanout
 	notifier *notify.Notifier
+	outbox   *changelog.Consumer
 
 	discovery *feed.Discovery
 
@@ -77,6 +78,7 @@ func Open(ctx context.Context, databaseURL string, rdb redis.UniversalClient, op
 			Tweets: tweetcache.NewTweets(db, log, accounts, encodeTweet), Authors: tweetcache.NewAuthors(db, log, opts.Length)}),
 	}}
 	s.discovery = s.newDiscovery()
+	s.outbox = s.newOutbox()
 	s.writer = write.New(db, write.Consumers{CatchUp: s.catchUp, Notifier: s.notifier}, opts.writeConfig())
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.close())
@@ -108,6 +110,9 @@ func (s *Service) start(ctx context.Context) error {
 	loops.Go(func() { s.notifier.Run(life, !s.opts.NoWorker, notifyInterval, warn("notifications are held up")) })
 	loops.Go(func() { s.fanout.Run(life, !s.opts.NoWorker, s.opts.Logger) })
 	loops.Go(func() { s.feeds.Index.Run(life, !s.opts.NoWorker, indexInterval, warn("the search index is held up")) })
+	if !s.opts.NoWorker && s.opts.Outbox != nil {
+		loops.Go(func() { s.outbox.Run(life, true, outboxInterval, warn("the outbox is held up")) })
+	}
 	if !s.opts.NoWorker {
 		loops.Go(func() { s.writer.RunReindex(life, s.opts.Logger) })
 	}
@@ -160,5 +165,5 @@ func (s *Service) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.notifier.CatchUp(ctx, head))
+	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.notifier.CatchUp(ctx, head), s.FlushOutbox(ctx))
 }

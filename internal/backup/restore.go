@@ -155,6 +155,9 @@ func (m Manifest) load(ctx context.Context, db *sqldb.DB, tx *sql.Tx, dir string
 	if _, err := tx.ExecContext(ctx, `UPDATE tl_log_partitions SET owner = '', lease_until = 0`); err != nil {
 		return err
 	}
+	if err := m.pauseWebhooks(ctx, tx); err != nil {
+		return err
+	}
 	// Another epoch voids the cached timelines, and marks clients' poll ids as old. It must also differ
 	// from that of an earlier restore of this backup, and a step of 1 means a poll id from the future.
 	_, err := tx.ExecContext(ctx, `UPDATE tl_changes SET epoch = epoch + $1`, 2+rand.Int64N(1<<24))

@@ -10,6 +10,7 @@ import (
 var copied = []string{
 	"tl_log_partitions", "tl_log", "tl_log_keys", "tl_log_cursors", "tl_log_state", "tl_buckets",
 	"tl_categories", "tl_removed_categories", "tl_scopes", "tl_blocklist",
+	"tl_webhooks", "tl_webhook_messages", "tl_webhook_bursts",
 	"tl_archive", archiveFiles, "tl_archive_trash",
 	"tl_tweets", "tl_batches", "tl_user_tweets", "tl_deleted_tweets", "tl_tweet_names", "tl_tweet_keys", "tl_tweet_scopes",
 	"tl_retweets", "tl_responses", "tl_dependents", "tl_revisions", "tl_terms", "tl_outdated",

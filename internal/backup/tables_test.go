@@ -71,7 +71,8 @@ func TestEveryValueMovesBetweenTheStores(t *testing.T) {
 	for _, name := range copied {
 		first.fill(name)
 	}
-	_, err := first.db.Write.Exec(`UPDATE tl_serial SET last = 41; UPDATE tl_log_partitions SET owner = '', lease_until = 0`)
+	_, err := first.db.Write.Exec(`UPDATE tl_serial SET last = 41; UPDATE tl_log_partitions SET owner = '', lease_until = 0;
+		UPDATE tl_webhooks SET sender_until = 0, scanner_until = 0`)
 	must(t, err)
 	second := restore(t, first.backup(), opts(testserver.PostgresURL(t)))
 	third := restore(t, second.backup(), opts(testserver.SQLiteURL(t)))

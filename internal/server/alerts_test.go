@@ -20,6 +20,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
+	"github.com/trendline/trendline/internal/webhook"
 )
 
 var serverKey = strings.Repeat("k", 32)
@@ -41,10 +42,13 @@ func send(t *testing.T, method, url string) string {
 func startWithEveryPart(t *testing.T, brokers *kfake.Cluster) (url string) {
 	provider := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(provider.Close)
-	return servertest.Start(t, func(s *config.Settings) {
+	s := servertest.Start(t, func(s *config.Settings) {
 		s.APIKeys, s.KafkaBrokers = []string{serverKey}, brokers.ListenAddrs()
 		s.JWKSURL, s.JWTIssuer, s.JWTAudience = provider.URL, "issuer", []string{"audience"}
-	}, nil).URL
+	}, nil)
+	_, err := s.Webhooks.Put(t.Context(), "app", webhook.Change{URL: &provider.URL, Secret: &serverKey, Events: []string{"user.erased"}})
+	testserver.Must(t, err)
+	return s.URL
 }
 
 func startKafka(t *testing.T) *kfake.Cluster {

@@ -94,6 +94,7 @@ func (s *Server) handler(serving context.Context) (http.Handler, error) {
 		Verifier: s.verifier, Metrics: registry, Status: s.status(registry), Serving: serving, Now: s.opts.Now, Logger: s.opts.Logger,
 		Tracer: s.tracer,
 	}
+	b.Webhooks = s.Webhooks
 	b.RedisRefusal = s.Redis.Refusal
 	b.CheckWritable = s.db.CheckWritable
 	if s.kafka != nil {

@@ -17,7 +17,7 @@ const (
 func (s *Server) metrics() *prometheus.Registry {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), partsCollector{s})
-	registry.MustRegister(poolCollector{s})
+	registry.MustRegister(poolCollector{s}, webhookCollector{s})
 	return registry
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/server/redisclaim"
+	"github.com/trendline/trendline/internal/webhook"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
 )
@@ -43,6 +44,7 @@ type Server struct {
 	Archive   *archive.Archive
 	Exact     *exact.Counter
 	Redis     *redisconn.Conn
+	Webhooks  *webhook.Service
 	// Store is "SQLite" or "PostgreSQL".
 	Store string
 	// Failed gets the error if the listener breaks.
@@ -57,6 +59,7 @@ type Server struct {
 	db            *sqldb.DB
 	kafka         *kafka.Stream
 	eventLog      *eventlog.Log
+	webhookQueue  *webhook.Queue
 	claim         *redisclaim.Claim // nil with a private Redis
 	stops         []func(context.Context) error
 }
@@ -77,7 +80,7 @@ func Start(ctx context.Context, settings config.Settings, opts Options) (*Server
 	}
 	s := &Server{settings: settings, opts: opts, injectedClock: injectedClock, Failed: make(chan error, 1)}
 	serve := func(context.Context) error { return s.serve(listener) }
-	for _, step := range []func(context.Context) error{s.openTracing, s.openAccess, s.openRedis, s.openTrends, s.openTimelines, s.openKafka, s.startWorkers, serve} {
+	for _, step := range []func(context.Context) error{s.openTracing, s.openAccess, s.openRedis, s.openTrends, s.openTimelines, s.openWebhooks, s.openKafka, s.startWorkers, serve} {
 		if err := step(ctx); err != nil {
 			_ = listener.Close()
 			return nil, errors.Join(err, s.Close(ctx))

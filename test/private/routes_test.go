@@ -39,6 +39,10 @@ var exempt = map[string]string{
 	"GET /v1/blocklist":           serversOnly,
 	"PUT /v1/blocklist":           serversOnly,
 	"DELETE /v1/blocklist":        serversOnly,
+	"GET /v1/webhooks":            serversOnly,
+	"GET /v1/webhooks/{}":         serversOnly,
+	"PUT /v1/webhooks/{}":         serversOnly,
+	"DELETE /v1/webhooks/{}":      serversOnly,
 	"POST /v1/import/{}":          serversOnly,
 	"GET /v1/export/{}":           serversOnly,
 }

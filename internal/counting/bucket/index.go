@@ -11,10 +11,12 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
+// indexLife is how many minutes a scope stays in the index after its last hour was noted.
+const indexLife = HoursKept + Hour + 3*Skew
+
 // Index notes in Redis that the series of some buckets have buckets.
 func (s *Store) Index(ctx context.Context, ids []ID) error {
-	const life = HoursKept + Hour + 3*Skew
-	expiry := float64(MinuteOf(s.config.Now()) + life)
+	expiry := float64(MinuteOf(s.config.Now()) + indexLife)
 	_, err := s.pipeline(ctx, s.rdb.Pipeline, func(ctx context.Context, pipe redis.Pipeliner) {
 		scopes := map[string][]redis.Z{}
 		for _, id := range ids {
@@ -28,8 +30,8 @@ func (s *Store) Index(ctx context.Context, ids []ID) error {
 		for category, members := range scopes {
 			if pipe.SAdd(ctx, s.CategoriesKey(), category); len(members) > 0 {
 				pipe.ZAdd(ctx, s.scopesKey(category), members...)
-				pipe.ZRemRangeByScore(ctx, s.scopesKey(category), "-inf", strconv.FormatFloat(expiry-life, 'f', 0, 64))
-				pipe.Expire(ctx, s.scopesKey(category), life*time.Minute)
+				pipe.ZRemRangeByScore(ctx, s.scopesKey(category), "-inf", strconv.FormatFloat(expiry-indexLife, 'f', 0, 64))
+				pipe.Expire(ctx, s.scopesKey(category), indexLife*time.Minute)
 			}
 		}
 	})

@@ -36,6 +36,10 @@ func (s *Store) scratchKey(category, name string) string {
 // the minute at which its last one expires. It lives as long as that one.
 func (s *Store) scopesKey(category string) string { return s.categoryKey(category) + "scopes" }
 
+// activityKey is a sorted set of a watched category's series, each scored by the Unix microsecond of its
+// last flush. A member lives for activityLife.
+func (s *Store) activityKey(category string) string { return s.categoryKey(category) + "active" }
+
 // canaryKey is a string with the number of an instance's latest check. It lives for canaryLife.
 func (s *Store) canaryKey(category, instance string) string {
 	return s.categoryKey(category) + "canary:" + instance

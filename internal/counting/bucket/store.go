@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -43,10 +44,14 @@ type Config struct {
 type Store struct {
 	rdb    redis.UniversalClient
 	config Config
+	// watched has the categories that were last given to Watch.
+	watched atomic.Pointer[[]string]
 }
 
 // NewStore returns a store on a Redis, which need not be up yet.
-func NewStore(rdb redis.UniversalClient, config Config) *Store { return &Store{rdb, config} }
+func NewStore(rdb redis.UniversalClient, config Config) *Store {
+	return &Store{rdb: rdb, config: config}
+}
 
 // Capacity is how many items a category's bucket lists.
 func (s *Store) Capacity() int { return s.config.Capacity }

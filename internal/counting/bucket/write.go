@@ -59,6 +59,7 @@ func (s *Store) Add(ctx context.Context, flushes []Flush) error {
 				noted[i] = noteScript.EvalSha(ctx, pipe, keys[1:], f.Partition, f.Run, f.To, notes[i])
 			}
 		}
+		s.noteActivity(ctx, pipe, flushes)
 	})
 	if err != nil {
 		return err

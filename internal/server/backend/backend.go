@@ -11,6 +11,7 @@ import (
 
 	"github.com/trendline/trendline/internal/counting/ingest"
 	"github.com/trendline/trendline/internal/platform/access"
+	"github.com/trendline/trendline/internal/webhook"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
 )
@@ -20,6 +21,7 @@ type Backend struct {
 	Engine    *trending.Engine
 	Pipeline  *ingest.Pipeline
 	Timelines *timeline.Service
+	Webhooks  *webhook.Service
 	// Verifier checks credentials.
 	Verifier *access.Verifier
 	// Redis holds the rate limits.

@@ -70,9 +70,13 @@ type Change struct {
 	// Other is whom an act notifies. For a reply that is Posted it is the parent's author,
 	// unless that user has too many followers for fan-out to compare with the audience.
 	// For Liked and Bookmarked it holds the tweet's counts.
+	// For Removed it may be ByImport.
 	Other string
 	Act   store.ActType
 }
+
+// ByImport marks a change of the kind Removed that an import made.
+const ByImport = "import"
 
 // Ties are the users besides its source who decide whether a tweet is in a home. They
 // are the hashes of what the methods of store.Tweet give.

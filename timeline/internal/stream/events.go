@@ -78,7 +78,7 @@ func (s *Stream) emit(ctx context.Context, changes []change, at cursor.Moment) e
 	for _, c := range changes {
 		var e Event
 		switch it := items[c.id]; {
-		case c.kind == changelog.Notified && isNews(notifications[c.id]):
+		case c.kind == changelog.Notified && notifications[c.id].IsNews():
 			e = Event{Type: Notification, Notification: notifications[c.id]}
 			delete(notifications, c.id)
 		case c.kind == changelog.Notified || it == nil:
@@ -99,9 +99,6 @@ func (s *Stream) emit(ctx context.Context, changes []change, at cursor.Moment) e
 	s.watch(posted, s.goal.Seq)
 	return nil
 }
-
-// isNews reports false for a notification that is hidden, or has been read and gained only hidden actors.
-func isNews(n *feed.Notification) bool { return n != nil && (n.Seen == n.Seq || !n.Read) }
 
 func live(it *tweetcache.Item) bool { return it.Live() && it.Shown().Live() }
 

@@ -26,6 +26,8 @@ type deletion struct {
 	ids []int64
 	// users are those concerned, as far as could be seen before the transaction.
 	users []string
+	// imported says that a row of an import asks for it.
+	imported bool
 	// done says that the transaction deleted all of ids. If they have too many
 	// retweets, it deletes only some of those.
 	done bool
@@ -34,6 +36,10 @@ type deletion struct {
 // Delete deletes a tweet and its retweets softly. If owner is not empty, the tweet
 // must be that user's.
 func (w *Writer) Delete(ctx context.Context, owner, ref string) error {
+	return w.delete(ctx, owner, ref, false)
+}
+
+func (w *Writer) delete(ctx context.Context, owner, ref string, imported bool) error {
 	target, err := check.Reference("id", ref)
 	if err != nil {
 		return err
@@ -48,7 +54,7 @@ func (w *Writer) Delete(ctx context.Context, owner, ref string) error {
 		case owner != "" && found[0].User != owner:
 			err = errNotOwn(ref)
 		default:
-			done, err = w.deleteSome(ctx, found)
+			done, err = w.deleteSome(ctx, found, imported)
 		}
 	}
 	return err
@@ -57,8 +63,8 @@ func (w *Writer) Delete(ctx context.Context, owner, ref string) error {
 func errNotOwn(ref string) error { return fault.Forbidden.New("tweet %q is another user's", ref) }
 
 // deleteSome runs one deletion of tweets, and reports whether it is done.
-func (w *Writer) deleteSome(ctx context.Context, tweets []*store.Tweet) (done bool, err error) {
-	d := &deletion{}
+func (w *Writer) deleteSome(ctx context.Context, tweets []*store.Tweet, imported bool) (done bool, err error) {
+	d := &deletion{imported: imported}
 	for _, t := range tweets {
 		d.ids, d.users = append(d.ids, t.ID), append(d.users, t.User, t.Source())
 	}
@@ -104,8 +110,11 @@ func retweeted(tweets []*store.Tweet) (ids []int64) {
 
 func (t *txn) deleteTweets(deletions []*deletion) error {
 	var ids []int64
+	cause := map[int64]string{}
 	for _, d := range deletions {
-		ids = append(ids, d.ids...)
+		if ids = append(ids, d.ids...); d.imported {
+			cause[d.ids[0]] = changelog.ByImport // An import deletes one tweet at a time.
+		}
 	}
 	targets, err := t.Tweets(t.ctx, ids)
 	if err != nil {
@@ -135,11 +144,12 @@ func (t *txn) deleteTweets(deletions []*deletion) error {
 			d.done, claimed[id] = d.done && going[id] != nil && !claimed[id], true
 		}
 	}
-	return t.hide(slices.Collect(maps.Values(going)))
+	return t.hide(slices.Collect(maps.Values(going)), cause)
 }
 
-// hide marks live tweets as deleted, and takes back what they added.
-func (t *txn) hide(tweets []*store.Tweet) error {
+// hide marks live tweets as deleted, and takes back what they added. cause has what to
+// log as Change.Other for a tweet and its retweets.
+func (t *txn) hide(tweets []*store.Tweet, cause map[int64]string) error {
 	latecomers := expectations{} // those who have retweeted since the deletion was planned
 	for _, tweet := range tweets {
 		latecomers.lock(tweet.User)
@@ -166,7 +176,7 @@ func (t *txn) hide(tweets []*store.Tweet) error {
 		if t.addTweets(tweet, -1); targets[tweet.Original] != nil {
 			tweet.OriginalUser = targets[tweet.Original].User
 		}
-		t.log(changelog.Change{Kind: changelog.Removed, User: tweet.Source(), Tweet: tweet.ID,
+		t.log(changelog.Change{Kind: changelog.Removed, User: tweet.Source(), Tweet: tweet.ID, Other: cmp.Or(cause[tweet.ID], cause[tweet.Original]),
 			Audience: t.accounts[tweet.Source()].audience(), Ties: changelog.NewTies(tweet.Cited(), tweet.Replied())})
 		if !tweet.Uncounted { // Those who follow its hashtags must not learn of a private tweet once its gates have gone.
 			t.logTagged(tweet, hashtag.Extract(tweet.Text))

@@ -53,7 +53,7 @@ func (w *Writer) deleteOwn(ctx context.Context, user string) (found bool, err er
 func (w *Writer) deleteListed(ctx context.Context, ids []int64) error {
 	tweets, err := w.db.Tweets(ctx, ids)
 	if err == nil {
-		_, err = w.deleteSome(ctx, tweets)
+		_, err = w.deleteSome(ctx, tweets, false)
 	}
 	return err
 }

@@ -58,7 +58,7 @@ func (w *Writer) ImportPosts(ctx context.Context, rows []*Post) ([]Result, error
 			continue
 		}
 		if results[i].Refusal = check.NoTweet(deleting[i].Text); ids[0] != 0 {
-			if err = w.Delete(ctx, "", deleting[i].Text); err == nil {
+			if err = w.delete(ctx, "", deleting[i].Text, true); err == nil {
 				results[i] = Result{Deleted: true}
 			} else if errors.Is(err, fault.NotFound) {
 				err = nil

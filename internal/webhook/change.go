@@ -1,0 +1,131 @@
+package webhook
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
+	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/trending"
+)
+
+const (
+	maxURL = 2048
+	// The specification bounds the bytes of a secret.
+	minSecret, maxSecret = 24, 64
+
+	trendRising = "trend.rising"
+)
+
+var (
+	eventTypes = []string{
+		timeline.TweetCreated, timeline.TweetUpdated, timeline.TweetDeleted, timeline.NotificationCreated, timeline.UserErased, trendRising,
+	}
+	namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
+)
+
+// Change creates or changes a webhook. A field that is nil keeps its value.
+type Change struct {
+	// URL also ends a pause, unless Paused says otherwise.
+	URL    *string
+	Secret *string
+	Events []string
+	Rising *Rising
+	Paused *bool
+}
+
+// Rising says which bursts are announced: those of a category and of each of its scopes.
+type Rising struct {
+	Category string `json:"category"`
+	Window   string `json:"window"`
+	MinUsers int64  `json:"min_users"`
+}
+
+func checkName(name string) error {
+	if !namePattern.MatchString(name) {
+		return fault.Invalid.New("name: must be 1 to 64 letters, digits, _, . or -, and start with a letter or digit")
+	}
+	return nil
+}
+
+// applyTo changes a webhook, and checks the result. Its errors quote neither the secret nor the URL.
+func (c Change) applyTo(h *hook, now time.Time) (err error) {
+	if c.URL != nil {
+		h.url, h.pausedBy = *c.URL, ""
+	}
+	if c.Secret != nil && *c.Secret != h.secret {
+		h.oldSecret, h.secret, h.rotatedAt = h.secret, *c.Secret, now.UnixMilli()
+	}
+	if c.Paused != nil && *c.Paused {
+		h.pausedBy = cmp.Or(h.pausedBy, pausedByRequest)
+	} else if c.Paused != nil {
+		h.pausedBy = ""
+	}
+	h.failures, h.retryAt = 0, 0
+	if err := cmp.Or(checkURL(h.url), checkSecret(h.secret), c.setEvents(h)); err != nil {
+		return err
+	}
+	switch {
+	case h.wants(trendRising):
+		if h.rising, err = cmp.Or(c.Rising, &h.rising).resolve(now); err != nil {
+			return fault.At(err, "rising")
+		}
+	case c.Rising != nil:
+		return fault.Invalid.New("rising: needs %s among the events", trendRising)
+	default:
+		h.rising = Rising{}
+	}
+	return nil
+}
+
+func checkURL(text string) error {
+	switch u, err := url.Parse(text); {
+	case err != nil || len(text) > maxURL || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
+		return fault.Invalid.New("url: must be an http or https address of at most %d bytes", maxURL)
+	case u.User != nil:
+		return fault.Invalid.New("url: must hold no user name or password; the signature tells the receiver who calls")
+	}
+	return nil
+}
+
+func checkSecret(secret string) error {
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
+	if err != nil || len(key) < minSecret || len(key) > maxSecret {
+		return fault.Invalid.New("secret: must be whsec_ and the base64 of %d to %d random bytes, as from: echo whsec_$(openssl rand -base64 32)", minSecret, maxSecret)
+	}
+	return nil
+}
+
+func (c Change) setEvents(h *hook) error {
+	for _, event := range c.Events {
+		if !slices.Contains(eventTypes, event) {
+			return fault.Invalid.New("events: %.64q is not one of %s", event, strings.Join(eventTypes, ", "))
+		}
+	}
+	if c.Events != nil {
+		h.events = strings.Join(slices.Compact(slices.Sorted(slices.Values(c.Events))), " ")
+	}
+	if h.events == "" {
+		return fault.Invalid.New("events: must list at least one of %s", strings.Join(eventTypes, ", "))
+	}
+	return nil
+}
+
+// resolve checks the settings, and fills in their defaults.
+func (r Rising) resolve(now time.Time) (Rising, error) {
+	if r.MinUsers < 0 {
+		return r, fault.Invalid.New("min_users: must not be negative")
+	}
+	window, err := wire.ParseDuration(cmp.Or(r.Window, "1h"))
+	if err != nil {
+		return r, fault.At(err, "window")
+	}
+	q, err := trending.Query{Category: r.Category, Window: window, By: trending.ByRising}.Resolve(now)
+	return Rising{Category: q.Category, Window: wire.FormatDuration(q.Window), MinUsers: r.MinUsers}, err
+}

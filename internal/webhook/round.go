@@ -1,0 +1,175 @@
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"math/rand/v2"
+	"net/http"
+	"sync"
+	"time"
+)
+
+const (
+	// A round takes up to roundMessages, has up to requestsAtOnce under way, and starts none after roundTime.
+	roundMessages  = 256
+	requestsAtOnce = 16
+	roundTime      = 2 * time.Second
+	// senderLease covers roundTime, requestTimeout and settleTimeout.
+	senderLease   = 25 * time.Second
+	settleTimeout = 5 * time.Second
+
+	// A message that fails waits from firstRetry to lastRetry, twice as long each time.
+	firstRetry, lastRetry = 5 * time.Second, 10 * time.Minute
+	// A receiver that takes no message, or is overloaded, is left alone likewise, or as it asks, up to maxRetryAfter.
+	firstRest, lastRest = time.Second, 30 * time.Second
+	maxRetryAfter       = time.Hour
+)
+
+// drain drops a webhook's expired messages, and sends the others until none is due.
+func (s *Service) drain(life context.Context, h *hook) (err error) {
+	if now := s.opts.Now(); h.overdue(now) {
+		return s.queue.expire(life, h.name, now)
+	}
+	for more := true; more && err == nil; {
+		r := &round{Service: s}
+		if err := r.claim(life, h.name); err != nil || len(r.messages) == 0 {
+			return err
+		}
+		err = r.sendAll(life)
+		// A worker that is stopping records what it did, so that the next need not wait or repeat it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(life), settleTimeout)
+		err = cmp.Or(s.queue.update(ctx, h.name, r.settle), err, life.Err())
+		cancel()
+		more = len(r.messages) == roundMessages // Otherwise it pays to let messages gather.
+	}
+	return err
+}
+
+// round is one lease on a webhook, and what became of the messages that were sent under it.
+type round struct {
+	*Service
+	hook     hook // as it was leased
+	messages []message
+
+	mu sync.Mutex // guards the rest while requests are under way
+	// void has the messages that had nothing left to say.
+	delivered, void []int64
+	failed          []message
+	// worst is the latest failure, unless an earlier one asked for a rest.
+	worst *failure
+}
+
+// claim leases the webhook and reads its due messages, unless another worker has it or it has none.
+func (r *round) claim(ctx context.Context, name string) error {
+	return r.queue.update(ctx, name, func(ctx context.Context, tx *sql.Tx, h *hook) (err error) {
+		now := r.opts.Now()
+		if !h.ready(now) || h.overdue(now) {
+			return nil
+		}
+		if r.messages, err = h.due(ctx, tx, now, roundMessages); len(r.messages) > 0 {
+			h.sender, h.senderUntil = r.instance, now.Add(senderLease).UnixMilli()
+		}
+		r.hook = *h
+		return err
+	})
+}
+
+// sendAll sends messages until the round's time is up, or the receiver seems to be in trouble.
+// It renders them one at a time, so that a webhook takes at most one connection to the database.
+func (r *round) sendAll(life context.Context) error {
+	var requests sync.WaitGroup
+	defer requests.Wait()
+	slots, began := make(chan struct{}, requestsAtOnce), time.Now()
+	rendering, cancel := context.WithTimeout(life, 2*roundTime)
+	defer cancel()
+	for _, m := range r.messages {
+		if slots <- struct{}{}; time.Since(began) > roundTime || r.troubled() {
+			break
+		}
+		body, err := r.render(rendering, m)
+		if err != nil {
+			return err
+		}
+		if body == nil {
+			r.void = append(r.void, m.seq)
+			<-slots
+			continue
+		}
+		requests.Go(func() {
+			if f := send(life, r.client, r.hook.url, r.hook.secrets(r.opts.Now()), m.id(r.hook.name), body); f == nil || life.Err() == nil {
+				r.note(m, f)
+			}
+			<-slots
+		})
+	}
+	return nil
+}
+
+func (r *round) note(m message, f *failure) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if f == nil {
+		r.delivered = append(r.delivered, m.seq)
+	} else if r.failed = append(r.failed, m); !r.worst.wantsRest() {
+		r.worst = f
+	}
+}
+
+func (r *round) troubled() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.worst.wantsRest() || len(r.failed) >= requestsAtOnce
+}
+
+// settle records the round in the locked webhook, and ends the lease.
+func (r *round) settle(ctx context.Context, tx *sql.Tx, h *hook) error {
+	if h.sender != r.instance { // Another worker has taken over, or this is a new webhook with the same name.
+		return nil
+	}
+	now := r.opts.Now()
+	h.sender, h.senderUntil = "", 0
+	if now.Sub(timeOf(h.rotatedAt)) >= rotationTime {
+		h.oldSecret = ""
+	}
+	delivered, err := r.queue.removeListed(ctx, tx, h, r.delivered)
+	if h.delivered += delivered; err == nil {
+		_, err = r.queue.removeListed(ctx, tx, h, r.void)
+	}
+	if h.url != r.hook.url { // The failures say nothing of the new receiver.
+		return err
+	}
+	for i := 0; i < len(r.failed) && err == nil; i++ {
+		err = h.postpone(ctx, tx, r.failed[i], now.Add(backoff(firstRetry, lastRetry, r.failed[i].attempts)))
+	}
+	r.judge(h, now)
+	return err
+}
+
+// judge decides when the receiver is called again.
+func (r *round) judge(h *hook, now time.Time) {
+	if len(r.delivered) > 0 {
+		h.failures = 0
+	}
+	f := r.worst
+	if f == nil {
+		return
+	}
+	if now.Sub(timeOf(h.lastErrorAt)) > 2*lastRetry || f.status == http.StatusGone {
+		r.opts.Logger.Warn("a webhook's receiver did not take a message", "webhook", h.name, "error", f.reason)
+	}
+	h.lastError, h.lastErrorAt = f.reason, now.UnixMilli()
+	switch {
+	case f.status == http.StatusGone:
+		h.pausedBy = cmp.Or(h.pausedBy, pausedByReceiver)
+	case f.wantsRest() || len(r.delivered) == 0:
+		h.retryAt = now.Add(max(backoff(firstRest, lastRest, h.failures), min(f.retryAfter, maxRetryAfter))).UnixMilli()
+		h.failures++
+	}
+}
+
+// backoff doubles first for each earlier failure, up to last, and takes off up to a fifth at random.
+func backoff(first, last time.Duration, failures int64) time.Duration {
+	wait := min(first<<min(failures, 16), last)
+	return wait - rand.N(wait/5)
+}
