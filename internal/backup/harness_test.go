@@ -108,6 +108,7 @@ func (s *site) rows(query string) (lines []string) {
 	s.t.Helper()
 	must(s.t, sqldb.Each(s.t.Context(), s.db.Read, func(rows *sql.Rows) error {
 		names, _ := rows.Columns()
+		names = slices.Clone(names) // The driver gives the same slice for every row.
 		values := make([]any, len(names))
 		for i := range values {
 			values[i] = new(any)

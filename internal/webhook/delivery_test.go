@@ -153,7 +153,7 @@ func TestARestoredWebhookWaitsToBeResumed(t *testing.T) {
 	_, err := backup.Write(t.Context(), dir, backup.Options{DatabaseURL: original.database, ArchiveURL: original.archive})
 	must(t, err)
 	s := original
-	s.database, s.archive, s.redis = database, t.TempDir(), testserver.StartRedis(t).URL()
+	s.database, s.archive, s.redis = database, "file://"+t.TempDir(), testserver.StartRedis(t).URL()
 	restored, err := backup.Restore(t.Context(), dir, backup.Options{DatabaseURL: s.database, ArchiveURL: s.archive})
 	must(t, err)
 	equal(t, "webhooks", restored.Webhooks(), 1)
@@ -177,7 +177,7 @@ func TestMessagesSurviveAKill(t *testing.T) {
 			<-r.Context().Done()
 		}
 	})
-	env := []string{"TRENDLINE_DATABASE_URL=" + testserver.SQLiteURL(t), "TRENDLINE_REDIS_URL=" + testserver.StartRedis(t).URL(), "TRENDLINE_ARCHIVE_URL=" + t.TempDir()}
+	env := []string{"TRENDLINE_DATABASE_URL=" + testserver.SQLiteURL(t), "TRENDLINE_REDIS_URL=" + testserver.StartRedis(t).URL(), "TRENDLINE_ARCHIVE_URL=file://" + t.TempDir()}
 	process, url := servertest.Serve(t, env)
 	s := site{t: t, url: url}
 	s.define("app", r, "tweet.created")

@@ -53,7 +53,7 @@ type site struct {
 
 func newSite(t *testing.T, database, role string) site {
 	redis := testserver.StartRedis(t).URL() + "?read_timeout=1m"
-	return site{t: t, clock: testserver.NewClock(noon), database: database, redis: redis, archive: t.TempDir()}.another(role)
+	return site{t: t, clock: testserver.NewClock(noon), database: database, redis: redis, archive: "file://" + t.TempDir()}.another(role)
 }
 
 func (s site) another(role string) site {
