@@ -42,7 +42,7 @@ test-release: ## Test the README's commands, the archive, go install, the librar
 
 test-citus: ## Run the timelines' model tests on a coordinator with two workers. Needs an installed Citus, so CI leaves it out.
 	scripts/install.sh gcc redis postgres
-	TRENDLINE_TEST_CITUS=1 $(TEST) -v -p 1 -tags citus -run '^(TestCitus|TestPromises$$|TestPrivate$$)' -skip '/sqlite|//sqlite' ./timeline ./test/private ./test/hosting
+	TRENDLINE_TEST_CITUS=1 $(TEST) -v -p 1 -tags citus -run '^(TestCitus|TestPromises$$|TestPrivate$$)' -skip '/sqlite|//sqlite' ./timeline ./test/private ./test/hosting ./internal/webhook
 
 soak: ## Inject 1,000 faults, and check that memory and goroutines stay level.
 	scripts/install.sh redis postgres

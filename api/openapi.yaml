@@ -1001,7 +1001,7 @@ components:
     WebhookChange:
       type: object
       properties:
-        url: {type: string, maxLength: 2048, description: "An http or https address. Giving it ends a pause, unless paused is true."}
+        url: {type: string, maxLength: 2048, description: "An http or https address. Giving it ends a pause that the receiver caused, unless paused is true."}
         secret: {type: string, description: "whsec_ and the base64 of 24 to 64 random bytes. It is never read back. The one that it replaces also signs for 24 hours."}
         events: &webhookEvents {type: array, minItems: 1, items: {$ref: "#/components/schemas/WebhookEvent"}}
         rising: {$ref: "#/components/schemas/WebhookRising"}

@@ -60,11 +60,6 @@ type Options struct {
 	ForYou *ForYouWeights
 	// MaxConnections bounds the connections to PostgreSQL. The default is 15, and the least is 3.
 	MaxConnections int
-	// Outbox gets each Change once, in order and in batches, soon after its commit. An import makes none. It
-	// runs inside the transaction that records how far it has got, and after an error gets the same changes
-	// again. The services of one database share that position, so they must have the same Outbox. The
-	// server's queues its webhooks' messages.
-	Outbox func(context.Context, *sql.Tx, []Change) error
 
 	// tailLength is how many changes are kept in memory, and patience is how long a
 	// frozen instance may block others. Only tests set them.

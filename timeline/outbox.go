@@ -2,118 +2,117 @@ package timeline
 
 import (
 	"context"
-	"errors"
 	"strconv"
+	"sync/atomic"
 	"time"
 
+	"github.com/trendline/trendline/internal/webhook/outbox"
 	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
 const (
-	outboxConsumer = "outbox"
+	outboxName     = "outbox"
 	outboxInterval = 500 * time.Millisecond
 	// These bound a batch. Where writes wait for it, it is smaller.
 	outboxChanges          = 1 << 13
 	outboxChangesOneWriter = 1 << 10
 )
 
-// The types of Change.
-const (
-	TweetCreated        = "tweet.created"
-	TweetUpdated        = "tweet.updated"
-	TweetDeleted        = "tweet.deleted"
-	NotificationCreated = "notification.created"
-	UserErased          = "user.erased"
-)
-
-// Change is something that has been committed, as Options.Outbox gets it. It holds no text.
-type Change struct {
-	Type string
-	// Seq numbers the changes in the order of their commits, with gaps.
-	Seq  int64
-	Time time.Time
-	// ID is the tweet's id, or the notification's key.
-	ID string
-	// UserID is the user who is notified or erased.
-	UserID string
+// outboxConsumer hands the change log to the server's webhooks.
+type outboxConsumer struct {
+	*changelog.Consumer
+	db  *store.DB
+	log *changelog.Log
+	// enqueue is nil except in the server.
+	enqueue atomic.Pointer[outbox.Enqueue]
 }
 
-// errNoOutbox stops a service without an Outbox from passing over what a server's webhooks need.
-var errNoOutbox = errors.New("the changes are left for a service with an Outbox")
+// OpenOutbox is how the Trendline server feeds its webhooks. Other programs cannot make its
+// argument, and it is no part of the library's promise.
+func OpenOutbox(s *Service, enqueue outbox.Enqueue) outbox.Source {
+	s.outbox.enqueue.Store(&enqueue)
+	return outbox.Source{Flush: s.outbox.flush, Notification: s.notificationData, Run: func(life context.Context) {
+		s.outbox.Run(life, true, outboxInterval, func(err error) { s.opts.Logger.Warn("the webhooks' outbox is held up", "error", err) })
+	}}
+}
 
-func (s *Service) newOutbox() *changelog.Consumer {
-	limit := outboxChanges
+func (s *Service) newOutbox() *outboxConsumer {
+	o, limit := &outboxConsumer{db: s.db, log: s.log}, outboxChanges
 	if s.db.OneWriter() {
 		limit = outboxChangesOneWriter
 	}
-	return s.log.NewConsumer(outboxConsumer, limit, s.prepareOutbox)
+	o.Consumer = s.log.NewConsumer(outboxName, limit, o.prepare)
+	return o
 }
 
-func (s *Service) prepareOutbox(ctx context.Context, entries []changelog.Entry) (int, func(*store.Tx) error, error) {
-	var changes []Change
+// flush brings the consumer to the head of the log. If no webhook needs the changes, it skips them
+// unread, with one write. If one does and this is not the server, it leaves them for the server.
+func (o *outboxConsumer) flush(ctx context.Context) error {
+	head, err := o.log.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	if done, err := o.Position(ctx, head); err != nil || done >= head.Seq {
+		return err
+	}
+	// The head was read first, so a webhook that this misses was created after all that is skipped.
+	switch needed, err := o.db.WebhooksNeedChanges(ctx); {
+	case err != nil:
+		return err
+	case !needed:
+		return o.db.Write(ctx, func(tx *store.Tx) error { return tx.SkipTo(ctx, outboxName, head) })
+	case o.enqueue.Load() == nil:
+		return nil
+	}
+	return o.CatchUp(ctx, head)
+}
+
+func (o *outboxConsumer) prepare(ctx context.Context, entries []changelog.Entry) (int, func(*store.Tx) error, error) {
+	var changes []outbox.Change
 	for _, e := range entries {
-		if c := publicChange(e); c.Type != "" {
+		if c := outboxChange(e); c.Type != "" {
 			changes = append(changes, c)
 		}
 	}
-	if s.opts.Outbox == nil && len(changes) > 0 {
-		if wanted, err := s.db.HasWebhooks(ctx); err != nil {
-			return 0, nil, err
-		} else if wanted {
-			return 0, nil, errNoOutbox
-		}
-	}
 	return len(entries), func(tx *store.Tx) error {
-		if s.opts.Outbox == nil || len(changes) == 0 {
+		if len(changes) == 0 {
 			return nil
 		}
 		inner, err := tx.SQL(ctx)
 		if err != nil {
 			return err
 		}
-		return s.opts.Outbox(ctx, inner, changes)
+		return (*o.enqueue.Load())(ctx, inner, changes)
 	}, nil
 }
 
-// publicChange returns a Change without a Type for an entry that the outbox does not get.
-func publicChange(e changelog.Entry) Change {
-	c := Change{Seq: e.Seq, Time: time.UnixMilli(e.At).UTC(), ID: strconv.FormatInt(e.Tweet, 10)}
+// outboxChange returns a change without a Type for an entry that no webhook gets.
+func outboxChange(e changelog.Entry) outbox.Change {
+	c := outbox.Change{Seq: e.Seq, Time: time.UnixMilli(e.At).UTC(), ID: strconv.FormatInt(e.Tweet, 10)}
 	switch {
 	case e.Kind == changelog.Posted:
-		c.Type = TweetCreated
+		c.Type = outbox.TweetCreated
 	case e.Kind == changelog.Edited:
-		c.Type = TweetUpdated
+		c.Type = outbox.TweetUpdated
 	case e.Kind == changelog.Removed && e.Other != changelog.ByImport:
-		c.Type = TweetDeleted
+		c.Type = outbox.TweetDeleted
 	case e.Kind == changelog.Notified:
-		c.Type, c.UserID = NotificationCreated, e.User
+		c.Type, c.UserID = outbox.NotificationCreated, e.User
 	case e.Kind == changelog.Erased && !store.IsGroup(e.User):
-		c.Type, c.UserID, c.ID = UserErased, e.User, ""
+		c.Type, c.UserID, c.ID = outbox.UserErased, e.User, ""
 	}
 	return c
 }
 
-// FlushOutbox returns once Options.Outbox has had every change made before the call. It does
-// the work itself, even with NoWorker.
-func (s *Service) FlushOutbox(ctx context.Context) error {
-	head, err := s.log.Refresh(ctx)
-	if err != nil {
-		return err
-	}
-	if err := s.outbox.CatchUp(ctx, head); !errors.Is(err, errNoOutbox) {
-		return err
-	}
-	return nil
-}
-
-// NotificationOf returns the notification that a Change of the type NotificationCreated names, as its
-// user now sees it. It returns nil if a stream would not send it, as when it is hidden or has been taken back.
-func (s *Service) NotificationOf(ctx context.Context, c Change) (*Notification, error) {
+func (s *Service) notificationData(ctx context.Context, c outbox.Change) (any, error) {
 	key, _ := strconv.ParseInt(c.ID, 10, 64) // No notification has the key 0.
 	n, err := s.feeds.News(ctx, c.UserID, key)
 	if n == nil {
 		return nil, err
 	}
-	return new(publicNotification(n)), nil
+	return struct {
+		UserID string `json:"user_id"`
+		Notification
+	}{c.UserID, publicNotification(n)}, nil
 }

@@ -47,7 +47,7 @@ type instance struct {
 	feeds    *feed.Feeds
 	fanout   *fanout.Fanout
 	notifier *notify.Notifier
-	outbox   *changelog.Consumer
+	outbox   *outboxConsumer
 
 	discovery *feed.Discovery
 
@@ -110,9 +110,6 @@ func (s *Service) start(ctx context.Context) error {
 	loops.Go(func() { s.notifier.Run(life, !s.opts.NoWorker, notifyInterval, warn("notifications are held up")) })
 	loops.Go(func() { s.fanout.Run(life, !s.opts.NoWorker, s.opts.Logger) })
 	loops.Go(func() { s.feeds.Index.Run(life, !s.opts.NoWorker, indexInterval, warn("the search index is held up")) })
-	if !s.opts.NoWorker && s.opts.Outbox != nil {
-		loops.Go(func() { s.outbox.Run(life, true, outboxInterval, warn("the outbox is held up")) })
-	}
 	if !s.opts.NoWorker {
 		loops.Go(func() { s.writer.RunReindex(life, s.opts.Logger) })
 	}
@@ -165,5 +162,5 @@ func (s *Service) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.notifier.CatchUp(ctx, head), s.FlushOutbox(ctx))
+	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.notifier.CatchUp(ctx, head), s.outbox.flush(ctx))
 }

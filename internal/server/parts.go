@@ -17,7 +17,6 @@ import (
 	"github.com/trendline/trendline/internal/platform/access"
 	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/internal/platform/sqldb"
-	"github.com/trendline/trendline/internal/webhook"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
 )
@@ -125,7 +124,6 @@ func (s *Server) openTrends(ctx context.Context) error {
 
 func (s *Server) openTimelines(ctx context.Context) (err error) {
 	set := s.settings
-	s.webhookQueue = webhook.NewQueue(s.db)
 	s.Timelines, err = timeline.Open(ctx, set.Database(), s.Redis.Client, timeline.Options{
 		Prefix: set.RedisPrefix, CelebrityThreshold: set.CelebrityThreshold, Length: set.TimelineLength,
 		MaxTweetLength: set.MaxTweetLength, MaxFollows: set.MaxFollows, FanoutRate: set.FanoutRate,
@@ -133,7 +131,6 @@ func (s *Server) openTimelines(ctx context.Context) (err error) {
 		ForYou: &timeline.ForYouWeights{Following: float64(set.ForYouFollowing), Network: float64(set.ForYouNetwork),
 			Similar: float64(set.ForYouSimilar), Popular: float64(set.ForYouPopular)},
 		MaxConnections: set.DatabasePool - s.trendConns(),
-		Outbox:         s.webhookQueue.Enqueue,
 		NoWorker:       !s.works(), Hook: s.countTweets, Scopes: s.scopeTweets, Now: s.injectedClock, Logger: s.opts.Logger,
 	})
 	if err == nil {

@@ -59,7 +59,6 @@ type Server struct {
 	db            *sqldb.DB
 	kafka         *kafka.Stream
 	eventLog      *eventlog.Log
-	webhookQueue  *webhook.Queue
 	claim         *redisclaim.Claim // nil with a private Redis
 	stops         []func(context.Context) error
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func (s *Server) openWebhooks(context.Context) error {
-	s.Webhooks = webhook.New(s.webhookQueue, webhook.Options{
+	s.Webhooks = webhook.New(s.db, webhook.Options{
 		Timelines: s.Timelines, Engine: s.Engine, Buckets: s.Pipeline.Store, Now: s.opts.Now, Logger: s.opts.Logger,
 	})
 	life, stop := context.WithCancel(context.Background())

@@ -13,21 +13,8 @@ import (
 	"github.com/trendline/trendline/trending"
 )
 
-const (
-	// minGrace keeps an item that wavers in a short window from being announced again and again.
-	minGrace = 10 * time.Minute
-	// forgetStep bounds the ended bursts that one transaction deletes. It is more than one can add.
-	forgetStep = 10 * listLength
-)
-
-// burst is the data of a trend.rising message.
-type burst struct {
-	Category string `json:"category"`
-	// Scope is empty for the whole category.
-	Scope  map[string]string `json:"scope"`
-	Window string            `json:"window"`
-	trending.Item
-}
+// minGrace keeps an item that wavers in a short window from being announced again and again.
+const minGrace = 10 * time.Minute
 
 func hashOf(text string) int64 { return int64(xxh3.HashString(text)) }
 
@@ -50,23 +37,19 @@ func (s *scanner) announce(ctx context.Context, series string, list *trending.Re
 	if err != nil || !slices.ContainsFunc(items, func(it trending.Item) bool { return ends[hashOf(it.Key)] < fresh }) {
 		return err
 	}
-	scope := list.Scope
-	if scope == nil {
-		scope = map[string]string{}
-	}
 	return s.queue.update(ctx, s.key.name, func(ctx context.Context, tx *sql.Tx, h *hook) error {
 		ends, err := s.burstEnds(ctx, tx, series)
 		if err != nil || h.scanKey() != s.key {
 			return err
 		}
 		var messages []message
-		var hashes [][]int64
+		var hashes []int64
 		for _, it := range items {
-			if hashes = append(hashes, []int64{hashOf(it.Key)}); ends[hashOf(it.Key)] < now.UnixMilli() {
-				messages = append(messages, message{event: trendRising, at: now.UnixMilli(), subject: toJSON(burst{list.Category, scope, s.key.Window, it})})
+			if hashes = append(hashes, hashOf(it.Key)); ends[hashOf(it.Key)] < now.UnixMilli() {
+				messages = append(messages, message{event: trendRising, at: now.UnixMilli(), subject: burstSubject(list, s.key.Window, it)})
 			}
 		}
-		if err := s.saveBursts(ctx, tx, series, hashes, now, now.Add(s.window+grace)); err != nil {
+		if err := s.saveBursts(ctx, tx, series, hashes, now.Add(s.window+grace)); err != nil {
 			return err
 		}
 		return s.queue.push(ctx, tx, h, messages)
@@ -84,14 +67,10 @@ func (s *scanner) burstEnds(ctx context.Context, q sqldb.Querier, series string)
 	}, `SELECT item, ends_at FROM tl_webhook_bursts WHERE webhook = $1 AND series = $2`, s.key.name, hashOf(series))
 }
 
-// saveBursts sets the end of some bursts, each given as a row with its item's hash, and forgets some that have ended.
-func (s *scanner) saveBursts(ctx context.Context, tx *sql.Tx, series string, items [][]int64, now, end time.Time) error {
+// saveBursts sets the end of some bursts, given by the hashes of their items.
+func (s *scanner) saveBursts(ctx context.Context, tx *sql.Tx, series string, items []int64, end time.Time) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO tl_webhook_bursts (webhook, series, item, ends_at)
-		SELECT CAST($1 AS text), CAST($3 AS bigint), CAST(value->>0 AS bigint), CAST($4 AS bigint) FROM `+s.queue.listed()+` WHERE true
+		SELECT CAST($1 AS text), CAST($3 AS bigint), CAST(CAST(value AS text) AS bigint), CAST($4 AS bigint) FROM `+s.queue.listed()+` WHERE true
 		ON CONFLICT (webhook, series, item) DO UPDATE SET ends_at = excluded.ends_at`, s.key.name, toJSON(items), hashOf(series), end.UnixMilli())
-	if err == nil {
-		_, err = tx.ExecContext(ctx, `DELETE FROM tl_webhook_bursts WHERE (webhook, series, item) IN
-			(SELECT webhook, series, item FROM tl_webhook_bursts WHERE webhook = $1 AND ends_at < $2 LIMIT $3)`, s.key.name, now.UnixMilli(), forgetStep)
-	}
 	return err
 }

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"encoding/base64"
 	"net/url"
 	"regexp"
 	"slices"
@@ -11,28 +10,31 @@ import (
 
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/platform/wire"
-	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/internal/webhook/outbox"
 	"github.com/trendline/trendline/trending"
 )
 
 const (
 	maxURL = 2048
-	// The specification bounds the bytes of a secret.
-	minSecret, maxSecret = 24, 64
 
 	trendRising = "trend.rising"
+
+	// Nothing of a phrase may last 8 days. A burst is found up to a window after its tweets, and its
+	// hash then stays for two more windows, or for maxAge in a message.
+	phraseCategory  = "tweet:phrase"
+	maxPhraseWindow = 24 * time.Hour
 )
 
 var (
 	eventTypes = []string{
-		timeline.TweetCreated, timeline.TweetUpdated, timeline.TweetDeleted, timeline.NotificationCreated, timeline.UserErased, trendRising,
+		outbox.TweetCreated, outbox.TweetUpdated, outbox.TweetDeleted, outbox.NotificationCreated, outbox.UserErased, trendRising,
 	}
 	namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$`)
 )
 
 // Change creates or changes a webhook. A field that is nil keeps its value.
 type Change struct {
-	// URL also ends a pause, unless Paused says otherwise.
+	// URL also ends a pause that the receiver caused, unless Paused says otherwise.
 	URL    *string
 	Secret *string
 	Events []string
@@ -56,20 +58,22 @@ func checkName(name string) error {
 
 // applyTo changes a webhook, and checks the result. Its errors quote neither the secret nor the URL.
 func (c Change) applyTo(h *hook, now time.Time) (err error) {
+	before := *h
 	if c.URL != nil {
-		h.url, h.pausedBy = *c.URL, ""
-	}
-	if c.Secret != nil && *c.Secret != h.secret {
-		h.oldSecret, h.secret, h.rotatedAt = h.secret, *c.Secret, now.UnixMilli()
+		if h.url = strings.TrimSpace(*c.URL); h.pausedBy == pausedByReceiver {
+			h.pausedBy = ""
+		}
 	}
 	if c.Paused != nil && *c.Paused {
 		h.pausedBy = cmp.Or(h.pausedBy, pausedByRequest)
 	} else if c.Paused != nil {
 		h.pausedBy = ""
 	}
-	h.failures, h.retryAt = 0, 0
-	if err := cmp.Or(checkURL(h.url), checkSecret(h.secret), c.setEvents(h)); err != nil {
+	if err := cmp.Or(checkURL(h.url), c.setSecret(h, now), c.setEvents(h)); err != nil {
 		return err
+	}
+	if h.startsAfresh(&before) {
+		h.failures, h.retryAt = 0, 0
 	}
 	switch {
 	case h.wants(trendRising):
@@ -84,6 +88,12 @@ func (c Change) applyTo(h *hook, now time.Time) (err error) {
 	return nil
 }
 
+// startsAfresh reports whether a change gives reason to try the receiver again at once. An
+// app that sends the same settings at each start gives none.
+func (h *hook) startsAfresh(before *hook) bool {
+	return !h.sameReceiver(before) || (before.pausedBy != "" && h.pausedBy == "")
+}
+
 func checkURL(text string) error {
 	switch u, err := url.Parse(text); {
 	case err != nil || len(text) > maxURL || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
@@ -94,12 +104,12 @@ func checkURL(text string) error {
 	return nil
 }
 
-func checkSecret(secret string) error {
-	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
-	if err != nil || len(key) < minSecret || len(key) > maxSecret {
-		return fault.Invalid.New("secret: must be whsec_ and the base64 of %d to %d random bytes, as from: echo whsec_$(openssl rand -base64 32)", minSecret, maxSecret)
+func (c Change) setSecret(h *hook, now time.Time) error {
+	secret, err := parseSecret(*cmp.Or(c.Secret, &h.secret))
+	if err == nil && secret != h.secret {
+		h.oldSecret, h.secret, h.rotatedAt = h.secret, secret, now.UnixMilli()
 	}
-	return nil
+	return err
 }
 
 func (c Change) setEvents(h *hook) error {
@@ -125,6 +135,9 @@ func (r Rising) resolve(now time.Time) (Rising, error) {
 	window, err := wire.ParseDuration(cmp.Or(r.Window, "1h"))
 	if err != nil {
 		return r, fault.At(err, "window")
+	}
+	if strings.EqualFold(r.Category, phraseCategory) && window > maxPhraseWindow {
+		return r, fault.Invalid.New("window: must be at most 24h for %s", phraseCategory)
 	}
 	q, err := trending.Query{Category: r.Category, Window: window, By: trending.ByRising}.Resolve(now)
 	return Rising{Category: q.Category, Window: wire.FormatDuration(q.Window), MinUsers: r.MinUsers}, err

@@ -1,7 +1,7 @@
 package webhook_test
 
 import (
-	"database/sql"
+	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -11,11 +11,9 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/backup"
-	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
-	"github.com/trendline/trendline/internal/webhook"
-	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/internal/webhook/outbox"
 )
 
 func TestAFailedMessageIsRetriedUnderItsID(t *testing.T) {
@@ -95,14 +93,11 @@ func TestABacklogIsBounded(t *testing.T) {
 		s := newSite(t, url, "all")
 		s.define("app", r, "tweet.deleted")
 		s.do("PUT /v1/webhooks/app", `{"paused": true}`)
-		db, err := sqldb.Open(t.Context(), url)
-		must(t, err)
-		defer db.Close()
-		changes := make([]timeline.Change, 100_007)
+		changes := make([]outbox.Change, 100_007)
 		for i := range changes {
-			changes[i] = timeline.Change{Type: timeline.TweetDeleted, Seq: int64(i), Time: noon.Add(time.Duration(i) * time.Second), ID: fmt.Sprint(i)}
+			changes[i] = outbox.Change{Type: outbox.TweetDeleted, Seq: int64(i), Time: noon.Add(time.Duration(i) * time.Second), ID: fmt.Sprint(i)}
 		}
-		must(t, db.Tx(t.Context(), func(tx *sql.Tx) error { return webhook.NewQueue(db).Enqueue(t.Context(), tx, changes) }))
+		must(t, s.Webhooks.Enqueue(t.Context(), changes...))
 		state := s.do("GET /v1/webhooks/app", "")
 		equal(t, "the state", state.Get("[backlog,dropped,oldest_at]").Raw, `[100000,7,"2026-03-19T12:00:37Z"]`)
 
@@ -114,9 +109,7 @@ func TestABacklogIsBounded(t *testing.T) {
 		}
 
 		s.do("DELETE /v1/webhooks/app", "")
-		left, err := sqldb.Column[int64](t.Context(), db.Read, `SELECT count(*) FROM tl_webhook_messages`)
-		must(t, err)
-		equal(t, "messages left", left[0], 0)
+		equal(t, "messages left", s.query(`SELECT count(*) FROM tl_webhook_messages`), "0")
 		r.want("type")
 	})
 }
@@ -192,4 +185,55 @@ func TestMessagesSurviveAKill(t *testing.T) {
 		equal(t, "the same id", c.id == first.id, c.Raw == first.Raw)
 	}
 	r.want("data.text", "under way", "under way", "just acknowledged")
+}
+
+func TestAChangedReceiverGetsTheBacklogAtOnce(t *testing.T) {
+	eachStore(t, func(t *testing.T, url string) {
+		old := newReceiver(t, func(_ int, w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNotFound) })
+		moved := newReceiver(t, nil)
+		s := newSite(t, url, "all")
+		s.define("app", old, "tweet.created")
+		s.say("ada", "hello")
+		s.await("app", "last_error", "status 404")
+		s.define("app", moved, "tweet.created") // The clock stands still, so no retry comes by itself.
+		equal(t, "the id", moved.await(1)[0].id, old.await(1)[0].id)
+	})
+}
+
+func TestAMessageOfALaterReleaseHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	r := newReceiver(t, nil)
+	s := newSite(t, testserver.SQLiteURL(t), "api")
+	s.define("app", r, "tweet.created")
+	s.say("ada", "unknown")
+	s.sync()
+	s.query(`UPDATE tl_webhook_messages SET type = 'tweet.pinned' RETURNING type`)
+	s.say("ada", "known")
+	s.another("worker")
+	equal(t, "backlog", s.await("app", "delivered", "1").Get("backlog").Int(), 1)
+	r.want("data.text", "known")
+}
+
+func TestMessagesAreSentWhileRedisIsDown(t *testing.T) {
+	t.Parallel()
+	r, redis := newReceiver(t, nil), testserver.StartRedis(t)
+	s := site{t: t, clock: testserver.NewClock(noon), database: testserver.SQLiteURL(t), redis: redis.URL(), archive: "file://" + t.TempDir()}.another("all")
+	s.do("PUT /v1/webhooks/app", `{"url": %q, "secret": %q, "events": ["trend.rising"], "paused": true}`, r.URL, secret)
+	s.tag("eclipse", 3)
+	s.await("app", "backlog", "1")
+	redis.Kill()
+	s.do("PUT /v1/webhooks/app", `{"events": ["trend.rising", "notification.created"], "paused": false}`)
+	s.do("PUT /v1/users/bob/likes/"+s.say("ada", "hello"), "")
+	equal(t, "backlog", s.await("app", "delivered", "1").Get("backlog").Int(), 1)
+	r.want("type", "notification.created")
+
+	redis.Restart()
+	testserver.Eventually(t, func() error {
+		s.clock.Advance(time.Second)
+		if s.do("GET /v1/webhooks/app", "").Get("backlog").Int() > 0 {
+			return errors.New("the burst still waits")
+		}
+		return nil
+	})
+	r.want("data.item", "#eclipse")
 }

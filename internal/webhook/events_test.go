@@ -108,3 +108,37 @@ func TestOnlyWorkersDeliver(t *testing.T) {
 	equal(t, "backlog", s.do("GET /v1/webhooks/app", "").Get("backlog").Int(), 1)
 	equal(t, "the metric", strings.Contains(s.do("GET /metrics", "").Raw, `trendline_webhook_backlog{webhook="app"} 1`), true)
 }
+
+func TestAnErasureLeavesNoNotificationQueued(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, testserver.SQLiteURL(t), "api") // Without a worker, the notification is made during the erasure.
+	s.define("app", newReceiver(t, nil), "notification.created")
+	s.do("POST /v1/tweets", `{"user_id": "ada", "text": "hi", "mentions": ["eve"]}`)
+	s.do("POST /v1/users/eve/erasure", "")
+	equal(t, "the users in the backlog", s.query(`SELECT user_id FROM tl_webhook_messages`), "")
+}
+
+func TestWithoutAWebhookTheLogIsNotConsumed(t *testing.T) {
+	eachStore(t, func(t *testing.T, url string) {
+		const position = `SELECT seq FROM tl_consumers WHERE name = 'outbox'`
+		const head = `SELECT max(seq) FROM tl_changes`
+		r := newReceiver(t, nil)
+		s := newSite(t, url, "all")
+		s.watchProducts(r)
+		before := s.query(position)
+		for range 2 { // The index waits longer between batches than the outbox would.
+			s.say("ada", "unwatched")
+			s.awaitRows(`SELECT seq FROM tl_consumers WHERE name = 'search'`, s.query(head))
+		}
+		equal(t, "the position", s.query(position), before)
+		s.sync() // as the sweep does
+		equal(t, "the position that lets the log shrink", s.query(position), s.query(head))
+
+		s.say("ada", "before the webhook")
+		s.define("app", r, "tweet.created")
+		s.say("ada", "watched")
+		s.await("app", "delivered", "1")
+		s.drain("app")
+		r.want("data.text", "watched")
+	})
+}

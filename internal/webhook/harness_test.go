@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
@@ -94,6 +95,28 @@ func (s site) say(user, text string) string {
 func (s site) sync() {
 	s.t.Helper()
 	must(s.t, s.Sync(s.t.Context()))
+}
+
+// query runs a statement on the site's database, and returns the values of its one column.
+func (s site) query(statement string) string {
+	s.t.Helper()
+	db, err := sqldb.Open(s.t.Context(), s.database)
+	must(s.t, err)
+	defer db.Close()
+	values, err := sqldb.Column[string](s.t.Context(), db.Write, statement)
+	must(s.t, err)
+	return strings.Join(values, " ")
+}
+
+// awaitRows waits until a query gives some values.
+func (s site) awaitRows(query, want string) {
+	s.t.Helper()
+	testserver.Eventually(s.t, func() error {
+		if got := s.query(query); got != want {
+			return fmt.Errorf("%s gives %q, not %q", query, got, want)
+		}
+		return nil
+	})
 }
 
 // await waits until a field of a webhook has a value, and returns the webhook.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +45,8 @@ type hook struct {
 
 	// These come from its messages: the time of the oldest, and the earliest at which one is due.
 	oldestAt, dueAt int64
+	// firstEnd is the earliest end of its bursts, or 0.
+	firstEnd int64
 }
 
 const hookColumns = `name, created_at, url, secret, old_secret, rotated_at, events, rising_category, rising_window, rising_users, paused_by,
@@ -59,6 +60,12 @@ func (h *hook) fields() []any {
 
 func (h *hook) wants(event string) bool { return slices.Contains(strings.Fields(h.events), event) }
 
+// wantsChanges reports whether any of its events comes from the timelines.
+func (h *hook) wantsChanges() bool { return h.events != trendRising }
+
+// sameReceiver reports whether the failures under another version of the settings say anything of these.
+func (h *hook) sameReceiver(other *hook) bool { return h.url == other.url && h.secret == other.secret }
+
 // ready reports whether a round may start.
 func (h *hook) ready(now time.Time) bool {
 	return h.backlog > 0 && h.pausedBy == "" && max(h.dueAt, h.retryAt, h.senderUntil) <= now.UnixMilli()
@@ -69,10 +76,11 @@ func readHooks(ctx context.Context, q sqldb.Querier, rest string, args ...any) (
 	err = sqldb.Each(ctx, q, func(rows *sql.Rows) error {
 		h := &hook{}
 		hooks = append(hooks, h)
-		return rows.Scan(append(h.fields(), &h.oldestAt, &h.dueAt)...)
+		return rows.Scan(append(h.fields(), &h.oldestAt, &h.dueAt, &h.firstEnd)...)
 	}, `SELECT `+hookColumns+`,
 		coalesce((SELECT at FROM tl_webhook_messages WHERE webhook = w.name ORDER BY seq LIMIT 1), 0),
-		coalesce((SELECT min(due_at) FROM tl_webhook_messages WHERE webhook = w.name), 0)
+		coalesce((SELECT min(due_at) FROM tl_webhook_messages WHERE webhook = w.name), 0),
+		coalesce((SELECT min(ends_at) FROM tl_webhook_bursts WHERE webhook = w.name), 0)
 		FROM tl_webhooks w `+rest, args...)
 	return hooks, err
 }
@@ -88,16 +96,12 @@ var saveHook = func() string {
 }()
 
 func (h *hook) save(ctx context.Context, tx *sql.Tx) error {
-	values := h.fields()
-	for i, field := range values {
-		values[i] = reflect.ValueOf(field).Elem().Interface()
-	}
-	_, err := tx.ExecContext(ctx, saveHook, values...)
+	_, err := tx.ExecContext(ctx, saveHook, h.fields()...)
 	return err
 }
 
 // all returns every webhook, in order of name.
-func (q *Queue) all(ctx context.Context) ([]*hook, error) {
+func (q *queue) all(ctx context.Context) ([]*hook, error) {
 	ctx, cancel := context.WithTimeout(ctx, sqlTimeout)
 	defer cancel()
 	hooks, err := readHooks(ctx, q.db.Read, `ORDER BY name`)
@@ -105,12 +109,12 @@ func (q *Queue) all(ctx context.Context) ([]*hook, error) {
 }
 
 // lockAll is all for a transaction that changes them.
-func (q *Queue) lockAll(ctx context.Context, tx *sql.Tx) ([]*hook, error) {
+func (q *queue) lockAll(ctx context.Context, tx *sql.Tx) ([]*hook, error) {
 	return readHooks(ctx, tx, `ORDER BY name`+q.forUpdate())
 }
 
 // update locks a webhook, and saves what change does to it, in one transaction.
-func (q *Queue) update(ctx context.Context, name string, change func(context.Context, *sql.Tx, *hook) error) error {
+func (q *queue) update(ctx context.Context, name string, change func(context.Context, *sql.Tx, *hook) error) error {
 	ctx, cancel := context.WithTimeout(ctx, sqlTimeout)
 	defer cancel()
 	return unavailable(q.db.Tx(ctx, func(tx *sql.Tx) error {
@@ -129,7 +133,7 @@ func (q *Queue) update(ctx context.Context, name string, change func(context.Con
 }
 
 // forUpdate is empty on SQLite, where a write transaction locks everything.
-func (q *Queue) forUpdate() string { return q.db.Pick(` FOR UPDATE OF w`, ``) }
+func (q *queue) forUpdate() string { return q.db.Pick(` FOR UPDATE OF w`, ``) }
 
 func noWebhook(name string) error { return fault.NotFound.New("there is no webhook %q", name) }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -84,12 +85,13 @@ func (s *Service) Put(ctx context.Context, name string, change Change) (Webhook,
 	if err := checkName(name); err != nil {
 		return Webhook{}, err
 	}
-	if err := s.opts.Timelines.FlushOutbox(ctx); err != nil {
+	if err := s.outbox.Flush(ctx); err != nil { // Earlier changes go by the earlier settings.
 		return Webhook{}, err
 	}
-	defer s.queue.stir()
+	defer s.queue.wake()
 	db, now := s.queue.db, s.opts.Now()
 	h := &hook{name: name, createdAt: now.UnixMilli()}
+	var before hook
 	err := db.Tx(ctx, func(tx *sql.Tx) error {
 		if db.Postgres {
 			if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(createLock)); err != nil {
@@ -101,7 +103,7 @@ func (s *Service) Put(ctx context.Context, name string, change Change) (Webhook,
 			return err
 		}
 		if i := slices.IndexFunc(hooks, func(h *hook) bool { return h.name == name }); i >= 0 {
-			h = hooks[i]
+			h, before = hooks[i], *hooks[i]
 		} else if len(hooks) >= maxWebhooks {
 			return fault.Invalid.New("name: there are %d webhooks already, which is the limit", maxWebhooks)
 		}
@@ -110,15 +112,29 @@ func (s *Service) Put(ctx context.Context, name string, change Change) (Webhook,
 		}
 		return h.save(ctx, tx)
 	})
+	if err == nil && h.backlog > 0 && h.startsAfresh(&before) {
+		err = s.queue.retryNow(ctx, name, now)
+	}
 	return h.public(), unavailable(err)
 }
 
-// Delete removes a webhook, with its backlog.
+// Delete removes a webhook, with its backlog. After an error, calling it again finishes the work.
 func (s *Service) Delete(ctx context.Context, name string) error {
 	if err := checkName(name); err != nil {
 		return err
 	}
-	defer s.queue.stir()
+	defer s.queue.wake()
+	err := s.queue.inSteps(ctx, name, func(ctx context.Context, tx *sql.Tx, h *hook) (int64, error) {
+		messages, err := h.remove(ctx, tx, amongOldest, stepRows)
+		if h.dropped, h.pausedBy = h.dropped+messages, cmp.Or(h.pausedBy, pausedByRequest); err != nil {
+			return 0, err
+		}
+		bursts, err := h.forgetBursts(ctx, tx, math.MaxInt64)
+		return max(messages, bursts), err
+	})
+	if err != nil {
+		return err
+	}
 	return unavailable(s.queue.db.Tx(ctx, func(tx *sql.Tx) error {
 		if n, err := sqldb.Affected(ctx, tx, `DELETE FROM tl_webhooks WHERE name = $1`, name); n == 0 {
 			return cmp.Or(err, noWebhook(name))

@@ -12,25 +12,20 @@ import (
 const (
 	// maxBacklog is how many messages may wait for one webhook. Past it, the oldest are dropped.
 	maxBacklog = 100_000
-	// maxAge is how long after its event a message is dropped.
-	maxAge = 3 * 24 * time.Hour
-	// expiryStep bounds the messages that one transaction drops for their age.
-	expiryStep = 5000
+	// stepRows bounds the rows that one transaction deletes or changes, since on SQLite every write waits for it.
+	stepRows = 5000
 )
 
-// Queue holds the webhooks and their backlogs. It is safe for concurrent use.
-type Queue struct {
+// queue holds the webhooks and their backlogs. It is safe for concurrent use.
+type queue struct {
 	db *sqldb.DB
-	// stirred tells Service.Run that there may be work, or soon will be.
-	stirred chan struct{}
+	// woken tells Service.Run that there may be work, or soon will be.
+	woken chan struct{}
 }
 
-// NewQueue returns the queue in a database.
-func NewQueue(db *sqldb.DB) *Queue { return &Queue{db: db, stirred: make(chan struct{}, 1)} }
-
-func (q *Queue) stir() {
+func (q *queue) wake() {
 	select {
-	case q.stirred <- struct{}{}:
+	case q.woken <- struct{}{}:
 	default:
 	}
 }
@@ -45,7 +40,7 @@ type message struct {
 }
 
 // listed is SQL for a table of the elements of the JSON array $2, whose column is "value".
-func (q *Queue) listed() string {
+func (q *queue) listed() string {
 	return q.db.Pick(`json_array_elements(CAST(CAST($2 AS text) AS json))`, `json_each($2)`)
 }
 
@@ -55,11 +50,11 @@ func toJSON(value any) string {
 }
 
 // push adds messages to the backlog of a locked webhook, and drops what no longer fits.
-func (q *Queue) push(ctx context.Context, tx *sql.Tx, h *hook, messages []message) error {
+func (q *queue) push(ctx context.Context, tx *sql.Tx, h *hook, messages []message) error {
 	if len(messages) == 0 {
 		return nil
 	}
-	defer q.stir()
+	defer q.wake()
 	rows := make([][]any, len(messages))
 	for i, m := range messages {
 		h.lastSeq++
@@ -87,7 +82,7 @@ func (h *hook) remove(ctx context.Context, tx *sql.Tx, condition string, args ..
 }
 
 // removeListed deletes a locked webhook's messages by their numbers.
-func (q *Queue) removeListed(ctx context.Context, tx *sql.Tx, h *hook, seqs []int64) (int64, error) {
+func (q *queue) removeListed(ctx context.Context, tx *sql.Tx, h *hook, seqs []int64) (int64, error) {
 	if len(seqs) == 0 {
 		return 0, nil
 	}
@@ -95,17 +90,23 @@ func (q *Queue) removeListed(ctx context.Context, tx *sql.Tx, h *hook, seqs []in
 		`seq IN (SELECT value FROM `+q.listed()+`)`), toJSON(seqs))
 }
 
-// overdue reports whether the oldest message has outlived maxAge.
-func (h *hook) overdue(now time.Time) bool {
-	return h.backlog > 0 && h.oldestAt < now.Add(-maxAge).UnixMilli()
+// inSteps repeats a change to a locked webhook, each time in a new transaction, while it affects stepRows
+// rows. It stops after as many steps as a full backlog takes, even if more rows keep coming.
+func (q *queue) inSteps(ctx context.Context, name string, step func(context.Context, *sql.Tx, *hook) (int64, error)) (err error) {
+	for i, n := 0, int64(stepRows); i < maxBacklog/stepRows && n >= stepRows && err == nil; i++ {
+		err = q.update(ctx, name, func(ctx context.Context, tx *sql.Tx, h *hook) (err error) {
+			n, err = step(ctx, tx, h)
+			return err
+		})
+	}
+	return err
 }
 
-// expire drops some of the messages that have outlived maxAge.
-func (q *Queue) expire(ctx context.Context, name string, now time.Time) error {
-	return q.update(ctx, name, func(ctx context.Context, tx *sql.Tx, h *hook) error {
-		n, err := h.remove(ctx, tx, amongOldest+` AND at < $3`, expiryStep, now.Add(-maxAge).UnixMilli())
-		h.dropped += n
-		return err
+// retryNow makes the messages that wait for a retry due at once.
+func (q *queue) retryNow(ctx context.Context, name string, now time.Time) error {
+	return q.inSteps(ctx, name, func(ctx context.Context, tx *sql.Tx, h *hook) (int64, error) {
+		return sqldb.Affected(ctx, tx, `UPDATE tl_webhook_messages SET due_at = $2 WHERE webhook = $1 AND seq IN
+			(SELECT seq FROM tl_webhook_messages WHERE webhook = $1 AND due_at > $2 LIMIT $3)`, h.name, now.UnixMilli(), stepRows)
 	})
 }
 

@@ -6,11 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/trendline/trendline/internal/platform/fault"
-	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/internal/webhook/outbox"
 )
 
 // id returns a message's webhook-id. It depends on the event alone, so a change that
@@ -35,34 +34,20 @@ func (s *Service) render(ctx context.Context, m message) ([]byte, error) {
 
 func (s *Service) dataOf(ctx context.Context, m message) (any, error) {
 	switch m.event {
-	case timeline.TweetCreated, timeline.TweetUpdated:
+	case outbox.TweetCreated, outbox.TweetUpdated:
 		tweet, err := s.opts.Timelines.Get(ctx, m.subject)
 		if errors.Is(err, fault.NotFound) {
 			return nil, nil
 		}
 		return tweet, err
-	case timeline.TweetDeleted:
+	case outbox.TweetDeleted:
 		return map[string]string{"id": m.subject}, nil
-	case timeline.UserErased:
+	case outbox.UserErased:
 		return map[string]string{"id": m.user}, nil
-	case timeline.NotificationCreated:
-		n, err := s.opts.Timelines.NotificationOf(ctx, timeline.Change{ID: m.subject, UserID: m.user})
-		if n == nil {
-			return nil, err
-		}
-		return struct {
-			UserID string `json:"user_id"`
-			*timeline.Notification
-		}{m.user, n}, nil
+	case outbox.NotificationCreated:
+		return s.outbox.Notification(ctx, outbox.Change{ID: m.subject, UserID: m.user})
 	case trendRising:
-		var b burst
-		if err := json.Unmarshal([]byte(m.subject), &b); err != nil {
-			return nil, err
-		}
-		if blocked, err := s.opts.Engine.Blocked(ctx, b.Category); err != nil || slices.Contains(blocked, b.Key) {
-			return nil, err
-		}
-		return b, nil
+		return s.burstData(ctx, m)
 	}
 	return nil, fmt.Errorf("a message of the type %q needs a newer release", m.event)
 }

@@ -2,6 +2,7 @@ package webhook_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -72,7 +73,7 @@ func TestQuietScopesAreNotRead(t *testing.T) {
 	s.clock.Advance(3 * time.Hour)
 	s.watchProducts(r)
 	worker := s.another("worker")
-	for _, item := range []string{"boot", "hat", "scarf"} { // The two surveys cannot find all three.
+	for _, item := range []string{"boot", "hat", "scarf"} { // The two full scans cannot find all three.
 		s.buy(item, "C7", 40)
 		s.wantBursts(r, item, "C7")
 	}
@@ -94,4 +95,85 @@ func TestAWaitingBurstObeysTheBlocklist(t *testing.T) {
 	s.do("PUT /v1/webhooks/app", `{"paused": false}`)
 	s.drain("app")
 	r.want("data.key data.approx_count", "boot 40")
+}
+
+// tag has so many people tweet a hashtag, and returns the tweets' ids.
+func (s site) tag(hashtag string, people int) (ids []string) {
+	s.t.Helper()
+	for i := range people {
+		ids = append(ids, s.say(fmt.Sprint(hashtag, i), "look at #"+hashtag))
+	}
+	return ids
+}
+
+func TestAWaitingBurstHoldsNoTextOfATweet(t *testing.T) {
+	eachStore(t, func(t *testing.T, url string) {
+		r := newReceiver(t, nil)
+		s := newSite(t, url, "all")
+		s.do("PUT /v1/webhooks/app", `{"url": %q, "secret": %q, "events": ["trend.rising"], "rising": {"window": "10m", "min_users": 6}, "paused": true}`, r.URL, secret)
+		s.tag("Eclipse", 6)
+		deleted := s.tag("leaked", 6)
+		s.await("app", "backlog", "2")
+		if queued := s.query(`SELECT lower(subject) FROM tl_webhook_messages`); strings.Contains(queued, "leaked") || strings.Contains(queued, "eclipse") {
+			t.Errorf("the backlog holds %s", queued)
+		}
+		for _, id := range deleted {
+			s.do("DELETE /v1/tweets/"+id, "")
+		}
+		s.sync()
+		s.clock.Advance(5 * time.Hour) // The burst is long over, and its minutes have become an hour.
+		s.do("PUT /v1/webhooks/app", `{"paused": false}`)
+		s.drain("app")
+		r.want("data.item data.key data.approx_count data.hash", "#Eclipse eclipse 6")
+	})
+}
+
+func TestEveryInstanceDeletesWhatHasExpired(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, testserver.SQLiteURL(t), "api")
+	worker := s.another("worker")
+	s.watchProducts(newReceiver(t, nil))
+	s.do("PUT /v1/webhooks/app", `{"paused": true}`)
+	s.buy("boot", "DE", 40)
+	s.await("app", "backlog", "1")
+	must(t, worker.Close(t.Context()))
+	s.clock.Advance(time.Hour)
+	s.awaitRows(`SELECT count(*) FROM tl_webhook_bursts`, "0")
+	s.clock.Advance(72 * time.Hour)
+	s.await("app", "dropped", "1")
+}
+
+func TestAFlushedRedisRepeatsNoBurst(t *testing.T) {
+	t.Parallel()
+	r := newReceiver(t, nil)
+	s := newSite(t, testserver.SQLiteURL(t), "all")
+	s.do("PUT /v1/categories/product", `{"scopes": [["country"]]}`)
+	s.watchProducts(r)
+	s.buy("boot", "DE", 40)
+	s.wantBursts(r, "boot", "DE")
+	must(t, s.Redis.Client.FlushAll(t.Context()).Err())
+	s.buy("hat", "DE", 40)
+	s.wantBursts(r, "hat", "DE")
+}
+
+func TestEachOfManyScopesIsAnnouncedOnce(t *testing.T) {
+	t.Parallel()
+	const scopes = 1200
+	r := newReceiver(t, nil)
+	s := newSite(t, testserver.PostgresURL(t), "all")
+	s.another("worker")
+	s.do("PUT /v1/categories/product", `{"scopes": [["country"]]}`)
+	s.watchProducts(r)
+	want := []string{"{}"}
+	var events []trending.Event
+	for scope := range scopes {
+		want = append(want, fmt.Sprintf(`{"country":"C%d"}`, scope))
+		for user := range 25 {
+			events = append(events, trending.Event{Category: "product", Item: "boot", UserID: fmt.Sprint(user), Fields: fmt.Sprint("country=C", scope)})
+		}
+	}
+	must(t, s.Engine.Add(t.Context(), events...))
+	r.await(len(want))
+	s.drain("app")
+	r.want("data.scope", want...)
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 )
@@ -15,9 +16,9 @@ const (
 	roundMessages  = 256
 	requestsAtOnce = 16
 	roundTime      = 2 * time.Second
-	// senderLease covers roundTime, requestTimeout and settleTimeout.
+	// senderLease covers roundTime, requestTimeout and finishTimeout.
 	senderLease   = 25 * time.Second
-	settleTimeout = 5 * time.Second
+	finishTimeout = 5 * time.Second
 
 	// A message that fails waits from firstRetry to lastRetry, twice as long each time.
 	firstRetry, lastRetry = 5 * time.Second, 10 * time.Minute
@@ -26,20 +27,17 @@ const (
 	maxRetryAfter       = time.Hour
 )
 
-// drain drops a webhook's expired messages, and sends the others until none is due.
-func (s *Service) drain(life context.Context, h *hook) (err error) {
-	if now := s.opts.Now(); h.overdue(now) {
-		return s.queue.expire(life, h.name, now)
-	}
+// drain sends a webhook's messages until none is due.
+func (s *Service) drain(life context.Context, name string) (err error) {
 	for more := true; more && err == nil; {
 		r := &round{Service: s}
-		if err := r.claim(life, h.name); err != nil || len(r.messages) == 0 {
+		if err := r.claim(life, name); err != nil || len(r.messages) == 0 {
 			return err
 		}
 		err = r.sendAll(life)
 		// A worker that is stopping records what it did, so that the next need not wait or repeat it.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(life), settleTimeout)
-		err = cmp.Or(s.queue.update(ctx, h.name, r.settle), err, life.Err())
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(life), finishTimeout)
+		err = cmp.Or(s.queue.update(ctx, name, r.finish), err, life.Err())
 		cancel()
 		more = len(r.messages) == roundMessages // Otherwise it pays to let messages gather.
 	}
@@ -51,12 +49,14 @@ type round struct {
 	*Service
 	hook     hook // as it was leased
 	messages []message
+	// obsolete has the messages whose subjects are gone, and unrendered those whose subjects could not be read.
+	obsolete   []int64
+	unrendered []message
 
-	mu sync.Mutex // guards the rest while requests are under way
-	// void has the messages that had nothing left to say.
-	delivered, void []int64
-	failed          []message
-	// worst is the latest failure, unless an earlier one asked for a rest.
+	mu        sync.Mutex // guards the rest while requests are under way
+	delivered []int64
+	failed    []message
+	// worst is the failure that outranks the others.
 	worst *failure
 }
 
@@ -77,22 +77,24 @@ func (r *round) claim(ctx context.Context, name string) error {
 
 // sendAll sends messages until the round's time is up, or the receiver seems to be in trouble.
 // It renders them one at a time, so that a webhook takes at most one connection to the database.
-func (r *round) sendAll(life context.Context) error {
+// A message that cannot be rendered waits for a retry, and does not hold up the others.
+func (r *round) sendAll(life context.Context) (firstErr error) {
 	var requests sync.WaitGroup
 	defer requests.Wait()
 	slots, began := make(chan struct{}, requestsAtOnce), time.Now()
 	rendering, cancel := context.WithTimeout(life, 2*roundTime)
 	defer cancel()
 	for _, m := range r.messages {
-		if slots <- struct{}{}; time.Since(began) > roundTime || r.troubled() {
+		if slots <- struct{}{}; time.Since(began) > roundTime || life.Err() != nil || r.shouldStop() {
 			break
 		}
 		body, err := r.render(rendering, m)
-		if err != nil {
-			return err
-		}
 		if body == nil {
-			r.void = append(r.void, m.seq)
+			if err == nil {
+				r.obsolete = append(r.obsolete, m.seq)
+			} else if life.Err() == nil {
+				r.unrendered, firstErr = append(r.unrendered, m), cmp.Or(firstErr, err)
+			}
 			<-slots
 			continue
 		}
@@ -103,7 +105,7 @@ func (r *round) sendAll(life context.Context) error {
 			<-slots
 		})
 	}
-	return nil
+	return firstErr
 }
 
 func (r *round) note(m message, f *failure) {
@@ -111,19 +113,19 @@ func (r *round) note(m message, f *failure) {
 	defer r.mu.Unlock()
 	if f == nil {
 		r.delivered = append(r.delivered, m.seq)
-	} else if r.failed = append(r.failed, m); !r.worst.wantsRest() {
+	} else if r.failed = append(r.failed, m); f.outranks(r.worst) {
 		r.worst = f
 	}
 }
 
-func (r *round) troubled() bool {
+func (r *round) shouldStop() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.worst.wantsRest() || len(r.failed) >= requestsAtOnce
 }
 
-// settle records the round in the locked webhook, and ends the lease.
-func (r *round) settle(ctx context.Context, tx *sql.Tx, h *hook) error {
+// finish records the round in the locked webhook, and ends the lease.
+func (r *round) finish(ctx context.Context, tx *sql.Tx, h *hook) error {
 	if h.sender != r.instance { // Another worker has taken over, or this is a new webhook with the same name.
 		return nil
 	}
@@ -134,20 +136,21 @@ func (r *round) settle(ctx context.Context, tx *sql.Tx, h *hook) error {
 	}
 	delivered, err := r.queue.removeListed(ctx, tx, h, r.delivered)
 	if h.delivered += delivered; err == nil {
-		_, err = r.queue.removeListed(ctx, tx, h, r.void)
+		_, err = r.queue.removeListed(ctx, tx, h, r.obsolete)
 	}
-	if h.url != r.hook.url { // The failures say nothing of the new receiver.
-		return err
+	retries := r.unrendered
+	if h.sameReceiver(&r.hook) {
+		retries = append(retries, r.failed...)
+		r.recordFailure(h, now)
 	}
-	for i := 0; i < len(r.failed) && err == nil; i++ {
-		err = h.postpone(ctx, tx, r.failed[i], now.Add(backoff(firstRetry, lastRetry, r.failed[i].attempts)))
+	for i := 0; i < len(retries) && err == nil; i++ {
+		err = h.postpone(ctx, tx, retries[i], now.Add(backoff(firstRetry, lastRetry, retries[i].attempts)))
 	}
-	r.judge(h, now)
 	return err
 }
 
-// judge decides when the receiver is called again.
-func (r *round) judge(h *hook, now time.Time) {
+// recordFailure notes the round's worst failure, if any, and decides when the receiver is called again.
+func (r *round) recordFailure(h *hook, now time.Time) {
 	if len(r.delivered) > 0 {
 		h.failures = 0
 	}
@@ -162,10 +165,15 @@ func (r *round) judge(h *hook, now time.Time) {
 	switch {
 	case f.status == http.StatusGone:
 		h.pausedBy = cmp.Or(h.pausedBy, pausedByReceiver)
-	case f.wantsRest() || len(r.delivered) == 0:
+	case f.wantsRest() || r.refusesAll():
 		h.retryAt = now.Add(max(backoff(firstRest, lastRest, h.failures), min(f.retryAfter, maxRetryAfter))).UnixMilli()
 		h.failures++
 	}
+}
+
+// refusesAll reports whether the receiver seems to take no message. A few retries that fail again do not show that.
+func (r *round) refusesAll() bool {
+	return len(r.delivered) == 0 && (len(r.failed) >= requestsAtOnce || slices.ContainsFunc(r.failed, func(m message) bool { return m.attempts == 0 }))
 }
 
 // backoff doubles first for each earlier failure, up to last, and takes off up to a fifth at random.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/trendline/trendline/internal/counting/bucket"
 	"github.com/trendline/trendline/internal/counting/record"
-	"github.com/trendline/trendline/internal/platform/fair"
 	"github.com/trendline/trendline/internal/platform/pause"
 	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/platform/wire"
@@ -16,7 +15,7 @@ import (
 
 const (
 	// A scanner rests for scanInterval after each pass, or for scanRest times as long as the pass took.
-	// The interval is longer than the engine shares an answer, so a list has the flushes seen before the rest.
+	// The engine caches a list for less than scanInterval, so a pass sees every flush that was noted before the rest.
 	scanInterval = time.Second
 	scanRest     = 4
 	// listLength is how many of a series' rising items are looked at.
@@ -26,8 +25,6 @@ const (
 	leaseRetry   = 5 * time.Second
 	// watchDelay is long enough for every instance to have learnt of a new webhook, and to note its flushes.
 	watchDelay = 5 * idleInterval
-	// scanLane is the scanners' lane in the engine's queues. No caller's id starts so.
-	scanLane = "\x00webhooks"
 )
 
 // scanKey is a webhook with the settings that its scanner depends on.
@@ -46,13 +43,13 @@ type scanner struct {
 	key    scanKey
 	window time.Duration
 
-	// dirty has the series to look at, and stamps those that were flushed lately.
+	// dirty has the series to look at. stamps has the last flush of each series, as it was read at the time listed.
 	dirty  map[string]bool
 	stamps map[string]float64
 	listed time.Time
-	// surveys are the times at which every series that has counts in the window is looked at. They
+	// fullScans are the times at which every series that has counts in the window is looked at. They
 	// make up for the flushes that nobody noted: before the start, and before all instances knew of the webhook.
-	surveys []time.Time
+	fullScans []time.Time
 
 	held bool
 	// askAt is when the lease is next taken or renewed.
@@ -62,11 +59,10 @@ type scanner struct {
 func newScanner(s *Service, key scanKey) *scanner {
 	window, _ := wire.ParseDuration(key.Window) // It was checked when it was stored.
 	now := time.Now()
-	return &scanner{Service: s, key: key, window: window, dirty: map[string]bool{}, listed: now, surveys: []time.Time{now, now.Add(watchDelay)}}
+	return &scanner{Service: s, key: key, window: window, dirty: map[string]bool{}, listed: now, fullScans: []time.Time{now, now.Add(watchDelay)}}
 }
 
 func (s *scanner) run(life context.Context) {
-	life = fair.WithCaller(life, scanLane)
 	for rest := time.Duration(0); pause.For(life, rest); {
 		began := time.Now()
 		s.report(life, "looking for bursts for the webhook "+s.key.name, errors.Join(s.scan(life), s.list(life)))
@@ -86,7 +82,7 @@ func (s *scanner) list(ctx context.Context) error {
 			s.dirty[series] = true
 		}
 	}
-	if s.stamps, s.listed = stamps, now; len(s.surveys) == 0 || now.Before(s.surveys[0]) {
+	if s.stamps, s.listed = stamps, now; len(s.fullScans) == 0 || now.Before(s.fullScans[0]) {
 		return nil
 	}
 	recent, err := s.opts.Buckets.RecentSeries(ctx, s.key.Category, bucket.MinuteOf(s.opts.Now().Add(-s.window)))
@@ -96,7 +92,7 @@ func (s *scanner) list(ctx context.Context) error {
 	for _, series := range recent {
 		s.dirty[series] = true
 	}
-	s.surveys = s.surveys[1:]
+	s.fullScans = s.fullScans[1:]
 	return nil
 }
 

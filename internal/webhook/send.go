@@ -20,8 +20,6 @@ const (
 	requestTimeout = 15 * time.Second
 	// maxReply bounds a reply's headers, and also what is read of its body.
 	maxReply = 64 << 10
-	// rotationTime is how long a secret still signs once it has been replaced.
-	rotationTime = 24 * time.Hour
 )
 
 func newClient(timeout time.Duration) *http.Client {
@@ -33,14 +31,6 @@ func newClient(timeout time.Duration) *http.Client {
 			MaxIdleConnsPerHost: requestsAtOnce, IdleConnTimeout: time.Minute,
 		},
 	}
-}
-
-// secrets returns those that sign the webhook's messages.
-func (h *hook) secrets(now time.Time) []string {
-	if h.oldSecret == "" || now.Sub(timeOf(h.rotatedAt)) >= rotationTime {
-		return []string{h.secret}
-	}
-	return []string{h.secret, h.oldSecret}
 }
 
 // failure is why a receiver did not take a message.
@@ -64,6 +54,14 @@ func (f *failure) wantsRest() bool {
 	return f.retryAfter > 0
 }
 
+// outranks reports whether a failure asks more of the sender than another, which may be nil.
+func (f *failure) outranks(other *failure) bool {
+	if !other.wantsRest() {
+		return true
+	}
+	return other.status != http.StatusGone && (f.status == http.StatusGone || f.retryAfter > max(other.retryAfter, 0))
+}
+
 // send makes one attempt at a message. It returns nil if the receiver took it.
 func send(ctx context.Context, client *http.Client, address string, secrets []string, id string, body []byte) *failure {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
@@ -75,6 +73,8 @@ func send(ctx context.Context, client *http.Client, address string, secrets []st
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "Trendline")
+	// With this entry, which is not sent, net/http tries again when the receiver has just closed an idle connection.
+	request.Header["Idempotency-Key"] = nil
 	reply, err := client.Do(request)
 	if err != nil {
 		return noReply(err)
@@ -84,7 +84,11 @@ func send(ctx context.Context, client *http.Client, address string, secrets []st
 	if reply.StatusCode/100 == 2 {
 		return nil
 	}
-	return &failure{reason: fmt.Sprint("status ", reply.StatusCode), status: reply.StatusCode, retryAfter: retryAfter(reply.Header.Get("Retry-After"))}
+	f := &failure{reason: fmt.Sprint("status ", reply.StatusCode), status: reply.StatusCode, retryAfter: retryAfter(reply.Header.Get("Retry-After"))}
+	if reply.StatusCode/100 == 3 {
+		f.reason += ": redirects are not followed, so give the final URL"
+	}
+	return f
 }
 
 // sign stamps a request with the real time, since the receiver compares it with its own clock.

@@ -61,8 +61,8 @@ func describe(node ast.Node) (names []string, isDeclaration bool) {
 		if node.Recv != nil {
 			name = strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*") + "." + name
 		}
-		// Over takes a type that only this module can make.
-		if ast.IsExported(name) && name != "Over" {
+		// Over and OpenOutbox take a type that only this module can make.
+		if ast.IsExported(name) && name != "Over" && name != "OpenOutbox" {
 			names = append(names, name+typeList(node.Type.Params)+" "+typeList(node.Type.Results))
 		}
 	case *ast.ValueSpec:

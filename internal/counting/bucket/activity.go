@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"github.com/trendline/trendline/internal/counting/record"
 )
 
 // activityLife is how long Redis remembers that a series was flushed.
@@ -38,27 +36,17 @@ func (s *Store) noteActivity(ctx context.Context, pipe redis.Pipeliner, flushes 
 // Flushed returns the series of a watched category that have been flushed since a time, each
 // with a stamp that changes with every flush.
 func (s *Store) Flushed(ctx context.Context, category string, since time.Time) (map[string]float64, error) {
-	return s.scoredFrom(ctx, s.activityKey(category), since.UnixMicro())
-}
-
-// RecentSeries lists a category itself, and those of its scopes that may have counts from a minute on.
-func (s *Store) RecentSeries(ctx context.Context, category string, minute int64) ([]string, error) {
-	scopes, err := s.scoredFrom(ctx, s.scopesKey(category), Floor(minute, Hour)-2*Skew+indexLife)
-	series := []string{category}
-	for scope := range scopes {
-		series = append(series, record.Series(category, scope))
-	}
-	return series, err
-}
-
-// scoredFrom returns the members of a sorted set that have at least a score.
-func (s *Store) scoredFrom(ctx context.Context, key string, least int64) (map[string]float64, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	members, err := s.rdb.ZRangeArgsWithScores(ctx, redis.ZRangeArgs{Key: key, Start: least, Stop: "+inf", ByScore: true}).Result()
-	scores := make(map[string]float64, len(members))
+	members, err := s.rdb.ZRangeArgsWithScores(ctx, redis.ZRangeArgs{Key: s.activityKey(category), Start: since.UnixMicro(), Stop: "+inf", ByScore: true}).Result()
+	stamps := make(map[string]float64, len(members))
 	for _, z := range members {
-		scores[z.Member.(string)] = z.Score
+		stamps[z.Member.(string)] = z.Score
 	}
-	return scores, err
+	return stamps, err
+}
+
+// RecentSeries is SeriesOf without the scopes that can have no counts from a minute on.
+func (s *Store) RecentSeries(ctx context.Context, category string, minute int64) ([]string, error) {
+	return s.seriesFrom(ctx, category, Floor(minute, Hour)-2*Skew+indexLife)
 }

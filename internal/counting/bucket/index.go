@@ -47,9 +47,14 @@ func (s *Store) Categories(ctx context.Context) ([]string, error) {
 
 // SeriesOf lists a category itself, and then its scopes that Index has noted.
 func (s *Store) SeriesOf(ctx context.Context, category string) ([]string, error) {
+	return s.seriesFrom(ctx, category, 0)
+}
+
+// seriesFrom is SeriesOf for the scopes that stay in the index at least until a minute.
+func (s *Store) seriesFrom(ctx context.Context, category string, expiry int64) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	scopes, err := s.rdb.ZRange(ctx, s.scopesKey(category), 0, -1).Result()
+	scopes, err := s.rdb.ZRangeArgs(ctx, redis.ZRangeArgs{Key: s.scopesKey(category), Start: expiry, Stop: "+inf", ByScore: true}).Result()
 	series := []string{category}
 	for _, scope := range scopes {
 		series = append(series, record.Series(category, scope))

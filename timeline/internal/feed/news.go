@@ -2,7 +2,8 @@ package feed
 
 import "context"
 
-// IsNews reports false for a notification that is hidden, and so nil, or has been read and gained only hidden actors.
+// IsNews reports whether a notification is worth sending. It is not if it is nil, which stands for
+// a hidden one, or if it has been read and has since gained only actors that its user hides.
 func (n *Notification) IsNews() bool { return n != nil && (n.Seen == n.Seq || !n.Read) }
 
 // News returns one of a user's notifications, or nil unless it IsNews.

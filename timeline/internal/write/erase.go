@@ -101,6 +101,10 @@ func (w *Writer) endRelations(ctx context.Context, user string) (found bool, err
 
 // closeAccount removes the user's row, unless the user has written something meanwhile.
 func (w *Writer) closeAccount(ctx context.Context, user string) (inUse bool, err error) {
+	// The user's last notifications must be logged before the erasure, or webhooks would queue them after it.
+	if err := w.consumers.CatchUp(ctx); err != nil {
+		return false, err
+	}
 	err = w.alone(ctx, func(t *txn) error {
 		if err := t.lock(expectations{user: {}}); err != nil {
 			return err

@@ -43,7 +43,7 @@ CREATE TABLE tl_webhook_messages (
     origin   BIGINT NOT NULL,
     at       BIGINT NOT NULL,
     user_id  TEXT   NOT NULL,
-    -- A tweet's id, a notification's key, or a burst as JSON.
+    -- A tweet's id, a notification's key, or a burst as JSON, with a hash for an item that comes from tweets.
     subject  TEXT   NOT NULL,
     attempts BIGINT NOT NULL DEFAULT 0,
     due_at   BIGINT NOT NULL DEFAULT 0,

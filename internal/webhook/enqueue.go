@@ -4,11 +4,11 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/trendline/trendline/timeline"
+	"github.com/trendline/trendline/internal/webhook/outbox"
 )
 
-// Enqueue makes messages of changes, for each webhook that wants them. It is the timelines' Options.Outbox.
-func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, changes []timeline.Change) error {
+// enqueue makes messages of the timelines' changes, for each webhook that wants them.
+func (q *queue) enqueue(ctx context.Context, tx *sql.Tx, changes []outbox.Change) error {
 	hooks, err := q.lockAll(ctx, tx)
 	for i := 0; i < len(hooks) && err == nil; i++ {
 		err = q.enqueueFor(ctx, tx, hooks[i], changes)
@@ -16,7 +16,7 @@ func (q *Queue) Enqueue(ctx context.Context, tx *sql.Tx, changes []timeline.Chan
 	return err
 }
 
-func (q *Queue) enqueueFor(ctx context.Context, tx *sql.Tx, h *hook, changes []timeline.Change) error {
+func (q *queue) enqueueFor(ctx context.Context, tx *sql.Tx, h *hook, changes []outbox.Change) error {
 	before := *h
 	var messages []message
 	for _, c := range changes {
@@ -28,7 +28,7 @@ func (q *Queue) enqueueFor(ctx context.Context, tx *sql.Tx, h *hook, changes []t
 		return err
 	}
 	for _, c := range changes {
-		if c.Type != timeline.UserErased || h.backlog == 0 {
+		if c.Type != outbox.UserErased || h.backlog == 0 {
 			continue
 		}
 		// The waiting notifications of an erased user would keep the user's id.
