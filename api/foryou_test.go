@@ -19,6 +19,7 @@ func TestForYouAndSuggestions(t *testing.T) {
 		{"ada", "GET /v1/users/ada/suggestions?limit=5", "", 200, fields{"users": `[{"id":"cy","reason":"popular"}]`}},
 		{"ada", "GET /v1/users/ada/home", "", 200, fields{"tweets.0.reason": ""}},
 		{"ada", "GET /v1/users/ada/home?cursor=$more", "", 422, nil},
+		{"bob", "GET /v1/users/bob/for-you?cursor=$more", "", 422, nil},
 		{"ada", "GET /v1/users/ada/for-you?cursor=nonsense", "", 422, nil},
 		{"ada", "GET /v1/users/ada/suggestions?limit=0", "", 422, nil},
 	})
@@ -27,8 +28,10 @@ func TestForYouAndSuggestions(t *testing.T) {
 func TestForYouWeightsAreSettings(t *testing.T) {
 	t.Parallel()
 	c := start(t, func(s *config.Settings) { s.ForYouPopular = 0 })
-	c.want(201, "POST /v1/tweets", `{"user_id":"cy","text":"far"}`)
+	c.want(201, "POST /v1/tweets", `{"user_id":"cy","text":"#far"}`)
 	c.want(201, "POST /v1/tweets", `{"user_id":"bob","text":"near"}`)
 	c.want(204, "PUT /v1/users/ada/following/bob", "")
 	equal(t, "tweets", len(c.want(200, "GET /v1/users/ada/for-you", "").at("tweets").([]any)), 1)
+	c.want(204, "PUT /v1/users/ada/tags/far", "")
+	equal(t, "tweets with a hashtag", len(c.want(200, "GET /v1/users/ada/for-you", "").at("tweets").([]any)), 2)
 }

@@ -812,7 +812,7 @@ components:
         like_count: {type: integer, format: int64, description: "All likes, with an emoji or without."}
         reactions: {type: object, additionalProperties: *count, description: The number of likes with each emoji.}
         viewer: {$ref: "#/components/schemas/TweetState"}
-        reason: {type: string, description: "Only in For you, which says why it shows the tweet: following, network, similar or popular."}
+        reason: {type: string, description: "Only in For you, which says why it shows the tweet: following, network, similar, hashtag or popular."}
     Entity:
       type: object
       description: A part of a tweet's text, with its sign. Offsets count Unicode code points, not bytes or UTF-16 units.
@@ -862,7 +862,7 @@ components:
       required: [id, reason]
       properties:
         id: {type: string}
-        reason: {type: string, description: "friends_of_friends, engaged, similar, network or popular."}
+        reason: {type: string, description: "friends_of_friends, engaged, similar, network, hashtag or popular."}
     SuggestionList:
       type: object
       required: [users]

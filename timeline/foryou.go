@@ -19,6 +19,8 @@ type ForYouWeights struct {
 	Network float64
 	// Similar is for one that like-minded users have written, liked or retweeted. The default is 1.
 	Similar float64
+	// Hashtag is for one with a hashtag that the reader follows. The default is 0.05.
+	Hashtag float64
 	// Popular is for every tweet. The default is 0.001.
 	Popular float64
 }
@@ -29,9 +31,9 @@ const maxWeight = 1e6
 // inner returns the defaults for nil.
 func (w *ForYouWeights) inner() rank.Weights {
 	if w == nil {
-		w = &ForYouWeights{Following: 0.1, Network: 0.2, Similar: 1, Popular: 0.001}
+		w = &ForYouWeights{Following: 0.1, Network: 0.2, Similar: 1, Hashtag: 0.05, Popular: 0.001}
 	}
-	return rank.Weights{rank.Following: w.Following, rank.Network: w.Network, rank.Similar: w.Similar, rank.Popular: w.Popular}
+	return rank.Weights{rank.Following: w.Following, rank.Network: w.Network, rank.Similar: w.Similar, rank.Hashtag: w.Hashtag, rank.Popular: w.Popular}
 }
 
 func (w *ForYouWeights) check() error {
@@ -60,7 +62,7 @@ func (s *Service) ForYou(ctx context.Context, userID string, q Query) (Page, err
 // Suggestion is an account to follow.
 type Suggestion struct {
 	ID string `json:"id"`
-	// Reason is "friends_of_friends", "engaged", "similar", "network" or "popular".
+	// Reason is "friends_of_friends", "engaged", "similar", "network", "hashtag" or "popular".
 	Reason string `json:"reason"`
 }
 

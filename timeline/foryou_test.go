@@ -83,6 +83,70 @@ func TestForYouSourcesAndReasons(t *testing.T) {
 	})
 }
 
+func TestForYouDrawsOnFollowedHashtags(t *testing.T) {
+	eachStore(t, Options{}, func(w *world) {
+		w.follow("me", "friend")
+		w.followTags("me", "run")
+		w.protect("shy", true)
+		w.must(w.Mute(w.ctx, "me", "bore"))
+		hit := w.likedBy(w.say("a", "hit"), "x", "y", "z")
+		tagged := w.say("b", "tagged #Run")
+		w.say("friend", "friend's #run")
+		w.say("shy", "protected #run")
+		w.say("bore", "muted #run")
+		w.say("me", "own #run")
+		w.reply("c", hit, "reply #run")
+		w.wantForYou("me", "friend's #run:following", "tagged #Run:hashtag", "hit:popular")
+		w.wantSuggestions("me", "b:hashtag", "a:popular")
+		w.another(Options{ForYou: &ForYouWeights{Popular: 1}}).wantForYou("me", "hit:popular", "friend's #run:popular", "tagged #Run:popular")
+
+		w.edit(tagged, "lost")
+		w.edit(hit, "gained #run")
+		w.wantForYou("me", "friend's #run:following", "gained #run:hashtag", "lost:popular")
+		w.must(w.UnfollowTag(w.ctx, "me", "run"))
+		w.wantForYou("me", "friend's #run:following", "gained #run:popular", "lost:popular")
+	})
+}
+
+func TestForYouFindsABusyHashtagsBestAndAQuietOnesOnlyTweet(t *testing.T) {
+	w := sqliteWorld(t, Options{ForYou: &ForYouWeights{Hashtag: 1}})
+	w.followTags("me", "busy", "quiet")
+	w.publish(Draft{UserID: "a", Text: "only #quiet", CreatedAt: noon.AddDate(0, 0, -3)})
+	w.likedBy(w.publish(Draft{UserID: "b", Text: "best #busy", CreatedAt: noon.Add(-time.Hour)}), "x", "y")
+	importAll(w, w.ImportTweets, numbered("noise", 300, func(name string) TweetRow { return TweetRow{UserID: name, Text: "#busy"} }))
+	got := textsOf(w.all(w.ForYou, "me", Query{}))
+	if len(got) == 0 || got[0] != "best #busy" || got[len(got)-1] != "only #quiet" {
+		t.Fatalf("the feed is %q", got)
+	}
+}
+
+// The spam is enough to fill the places of the popular tweets.
+func TestHiddenSpamLeavesANewUserAFeed(t *testing.T) {
+	const spammers, each = 11, 40
+	ring := numbered("spammer", spammers, func(name string) string { return name })
+	for name, hide := range map[string]func(w *world){
+		"suspended": func(w *world) {
+			for _, user := range ring {
+				w.must(w.Suspend(w.ctx, user))
+			}
+		},
+		"in a group that is made private": func(w *world) { w.found("den", "owner", true) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := sqliteWorld(t, Options{})
+			w.found("den", "owner", false)
+			w.publish(Draft{UserID: "ann", Text: "honest", CreatedAt: noon.Add(-time.Hour)})
+			for _, user := range ring {
+				w.must(w.AddMember(w.ctx, "den", user))
+				importAll(w, w.ImportTweets, numbered("spam", each, func(text string) TweetRow { return TweetRow{UserID: user, Text: text, Group: "den"} }))
+			}
+			w.forYou("new", Query{})
+			hide(w)
+			w.wantForYou("new", "honest:popular")
+		})
+	}
+}
+
 func TestForYouCountsImportsAndForgetsWhatIsUndone(t *testing.T) {
 	eachStore(t, Options{}, func(w *world) {
 		w.wantForYou("new") // From here on, the instance learns only from the log.
@@ -171,7 +235,7 @@ func TestForYouGivesAwayNothingHidden(t *testing.T) {
 		w.wantForYou("me", "for me:following", "passed on:popular")
 		w.wantSuggestions("me", "a:engaged", "b:popular")
 
-		rest, err := cursor.ParseRanked(w.forYou("me", Query{Limit: 1}).NextCursor)
+		rest, err := cursor.ParseRanked("me", w.forYou("me", Query{Limit: 1}).NextCursor)
 		if w.must(err); len(rest) != 1 || rest[0].ID != int64(passedOn.ID) {
 			w.t.Errorf("the cursor holds %v", rest)
 		}

@@ -2,11 +2,8 @@ package timeline
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 	"time"
-
-	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
 func (w *world) followTags(user string, tags ...string) {
@@ -153,22 +150,24 @@ func TestCollapseKnowsOfAHashtagsTweets(t *testing.T) {
 	w.want(w.all(w.Home, "ann", Query{Collapse: true}), "#run")
 }
 
-func TestNewestTaggedGivesOnlyPublicTweets(t *testing.T) {
-	w := sqliteWorld(t, Options{})
-	w.followTags("ann", "Swim", "run")
-	tags, err := w.feeds.FollowedTags(w.ctx, "ann")
-	w.must(err)
-	w.wantStrings(tags, "run", "swim")
-
-	first := w.say("bob", "#run first")
-	public := w.sayMany("bob", "#run ", 3)
-	w.sayMany("shy", "#run hidden ", 30)
-	w.protect("shy", true)
-	w.must(w.Ping(w.ctx))
-	for _, n := range []int{2, 10} {
-		items, err := w.feeds.NewestTagged(w.ctx, "run", int64(first.ID), n)
-		if w.must(err); !slices.EqualFunc(items, public[:min(n, 3)], func(it *tweetcache.Item, text string) bool { return it.Text == text }) {
-			t.Errorf("asking for %d gave %d tweets, or the wrong ones", n, len(items))
+func TestOnlyHashtagsThatCanReachAHomeAreLogged(t *testing.T) {
+	w := sqliteWorld(t, Options{NoWorker: true})
+	w.found("open", "cy", false)
+	w.found("shut", "cy", true)
+	logged := func(d Draft) int64 {
+		before, err := w.log.Refresh(w.ctx)
+		w.must(err)
+		w.publish(d)
+		after, err := w.log.Refresh(w.ctx)
+		w.must(err)
+		return after.Seq - before.Seq
+	}
+	for want, drafts := range map[int64][]Draft{1: {{Group: "shut"}, {Visibility: FollowersOnly}}, 3: {{}, {Group: "open"}}} {
+		for _, d := range drafts {
+			d.UserID, d.Text = "cy", "#run #swim #RUN"
+			if got := logged(d); got != want {
+				t.Errorf("%+v logged %d changes, want %d", d, got, want)
+			}
 		}
 	}
 }

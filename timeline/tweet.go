@@ -81,7 +81,7 @@ type Tweet struct {
 	Reactions Reactions `json:"reactions"`
 	// Viewer is nil without a viewer. That of a retweet is its original's.
 	Viewer *TweetState `json:"viewer,omitempty"`
-	// Reason is why ForYou shows the tweet: "following", "network", "similar" or "popular". Elsewhere it is "".
+	// Reason is why ForYou shows the tweet: "following", "network", "similar", "hashtag" or "popular". Elsewhere it is "".
 	Reason string `json:"reason,omitempty"`
 }
 

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/trendline/trendline/bench/internal/report"
 )
 
@@ -16,6 +18,8 @@ const (
 	recentLikes  = 20
 	// circleSize is how many users share a taste: they give half their likes to each other's tweets.
 	circleSize = 100
+	// One reader in tagFollowerOneIn follows tagsEach hashtags, picked by how common they are.
+	tagFollowerOneIn, tagsEach = 5, 3
 )
 
 func forYouPath(reader int) string { return "/v1/users/" + user(reader) + "/for-you" }
@@ -27,6 +31,7 @@ func BenchmarkForYouCost(b *testing.B) {
 	s.setFollows(s.follows.grow(*users, followsEach, byPopularity(s.rng)))
 	s.importProfiles()
 	s.importWeek()
+	s.importTags()
 	s.warm()
 
 	start := time.Now()
@@ -50,10 +55,14 @@ func BenchmarkForYouCost(b *testing.B) {
 		return nil
 	}))
 
+	progress(start, "Read every For you once")
+
 	var costs [3][]float64
 	for range pageRuns {
 		for i, requests := range [][][]byte{homes, firsts, laters} {
-			costs[i] = append(costs[i], 1e6/s.readAmidWrites(requests).rate())
+			start, cost := time.Now(), 1e6/s.readAmidWrites(requests).rate()
+			costs[i] = append(costs[i], cost)
+			progress(start, "Read %s pages at %.0f µs each", []string{"home", "first", "later"}[i], cost)
 			s.catchUp()
 		}
 	}
@@ -91,18 +100,36 @@ func (s *site) importWeek() {
 	})
 }
 
-// readAmidWrites makes random ones of some requests for one run, while tweets arrive, and as many likes.
-func (s *site) readAmidWrites(requests [][]byte) run {
-	posts, written := s.randomPosts(arrivalRate*int(pageRun().Seconds())), make(chan error, 1)
-	go func() {
-		written <- s.paced(arrivalRate, len(posts), func(c *client, i int) error {
-			if _, err := c.post(posts[i]); err != nil {
-				return err
+func (s *site) importTags() {
+	common := rand.NewZipf(s.rng, wordSkew, 1, vocabulary-1)
+	s.importLines("tags", func(add func(string)) {
+		for reader := 0; reader < *users; reader += tagFollowerOneIn {
+			for followed := map[uint64]bool{}; len(followed) < tagsEach; {
+				if n := common.Uint64() + 1; !followed[n] {
+					followed[n] = true
+					add(fmt.Sprintf(`{"user_id":%q,"tag":"tag%d"}`, user(reader), n))
+				}
 			}
+		}
+	})
+}
+
+// readAmidWrites makes random ones of some requests for one run, while tweets and likes arrive as they do in readPages.
+func (s *site) readAmidWrites(requests [][]byte) run {
+	var writes errgroup.Group
+	posts := s.randomPosts(arrivalRate * int(pageRun().Seconds()))
+	writes.Go(func() error {
+		return s.paced(arrivalRate, len(posts), func(c *client, i int) error {
+			_, err := c.post(posts[i])
+			return err
+		})
+	})
+	writes.Go(func() error {
+		return s.pacedBy(writers, likeRate, likeRate*int(pageRun().Seconds()), func(c *client, _ int) error {
 			_, err := c.do(fmt.Appendf(nil, "PUT /v1/users/%s/likes/ext:%d HTTP/1.1\r\nHost: %s\r\n\r\n", user(c.rng.IntN(*users)), c.rng.IntN(recentTweets**users), s.addr()), "HTTP/1.1 204")
 			return err
 		})
-	}()
+	})
 	pages, err := s.load(homeClients, pageRun(), func(c *client) error {
 		body, err := c.get(requests[c.rng.IntN(len(requests))])
 		if err == nil && len(body) < fullPageBytes {
@@ -110,7 +137,7 @@ func (s *site) readAmidWrites(requests [][]byte) run {
 		}
 		return err
 	})
-	s.must(<-written)
+	s.must(writes.Wait())
 	s.must(err)
 	return pages
 }

@@ -129,7 +129,7 @@ func (s *Server) openTimelines(ctx context.Context) (err error) {
 		MaxTweetLength: set.MaxTweetLength, MaxFollows: set.MaxFollows, FanoutRate: set.FanoutRate,
 		ReplicaURLs: set.DatabaseReplicaURLs, StaleHomes: set.StaleHomes == "on",
 		ForYou: &timeline.ForYouWeights{Following: float64(set.ForYouFollowing), Network: float64(set.ForYouNetwork),
-			Similar: float64(set.ForYouSimilar), Popular: float64(set.ForYouPopular)},
+			Similar: float64(set.ForYouSimilar), Hashtag: float64(set.ForYouHashtag), Popular: float64(set.ForYouPopular)},
 		MaxConnections: set.DatabasePool - s.trendConns(),
 		NoWorker:       !s.works(), Hook: s.countTweets, Scopes: s.scopeTweets, Now: s.injectedClock, Logger: s.opts.Logger,
 	})

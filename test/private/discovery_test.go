@@ -35,6 +35,8 @@ func (m *model) explains(user string, l label, reason any) bool {
 		return m.belongsInHome(user, l) || m.has(user, follows, author)
 	case "network":
 		return slices.ContainsFunc(acted, func(other string) bool { return m.has(user, follows, other) })
+	case "hashtag":
+		return m.joinsByTag(user, l)
 	case "similar":
 		return len(acted) > 0 || m.heeds(user, author)
 	}

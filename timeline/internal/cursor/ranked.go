@@ -2,6 +2,7 @@ package cursor
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"math"
 
 	"github.com/trendline/trendline/timeline/internal/rank"
@@ -13,6 +14,8 @@ const (
 
 	rankedCursorSort = "r"
 	maxRankedBytes   = 2000
+	// The head is the least id, and a checksum of the reader's.
+	headBytes = 8 + crc32.Size
 	// An entry is its id less the least id, which leaves room for 12 days, above its reason.
 	entryBytes = 7
 	reasonBits = 4
@@ -24,31 +27,34 @@ type Ranked struct {
 	Reason rank.Reason
 }
 
-// OfRanked returns a cursor that holds the rest of a ranked feed. So the order is frozen
+// OfRanked returns a cursor that holds the rest of a reader's ranked feed. So the order is frozen
 // with nothing stored anywhere. The tweets must be at most 12 days apart.
-func OfRanked(rest []Ranked) string {
+func OfRanked(reader string, rest []Ranked) string {
 	least := int64(math.MaxInt64)
 	for _, r := range rest {
 		least = min(least, r.ID)
 	}
-	payload := binary.LittleEndian.AppendUint64(make([]byte, 0, 16+entryBytes*len(rest)), uint64(least))
+	payload := binary.LittleEndian.AppendUint64(make([]byte, 0, headBytes+entryBytes*len(rest)+8), uint64(least))
+	payload = binary.LittleEndian.AppendUint32(payload, crc32.ChecksumIEEE([]byte(reader)))
 	for _, r := range rest {
 		payload = binary.LittleEndian.AppendUint64(payload, uint64(r.ID-least)<<reasonBits|uint64(r.Reason))[:len(payload)+entryBytes]
 	}
 	return seal(rankedCursorSort, payload)
 }
 
-// ParseRanked undoes OfRanked. No tweet comes twice. A reason that only a later release knows becomes Popular.
-func ParseRanked(text string) ([]Ranked, error) {
+// ParseRanked undoes OfRanked. It refuses another reader's cursor, whose reasons would be untrue. No tweet
+// comes twice. A reason that only a later release knows becomes Popular.
+func ParseRanked(reader, text string) ([]Ranked, error) {
 	payload, ok := unsealUpTo(rankedCursorSort, text, maxRankedBytes)
-	if !ok || len(payload) < 8 || (len(payload)-8)%entryBytes != 0 {
+	if !ok || len(payload) < headBytes || (len(payload)-headBytes)%entryBytes != 0 ||
+		binary.LittleEndian.Uint32(payload[8:]) != crc32.ChecksumIEEE([]byte(reader)) {
 		return nil, errCursor
 	}
-	least, rest := int64(binary.LittleEndian.Uint64(payload)), make([]Ranked, (len(payload)-8)/entryBytes)
+	least, rest := int64(binary.LittleEndian.Uint64(payload)), make([]Ranked, (len(payload)-headBytes)/entryBytes)
 	seen := make(map[int64]bool, len(rest))
 	for i := range rest {
 		var word [8]byte
-		copy(word[:entryBytes], payload[8+i*entryBytes:])
+		copy(word[:entryBytes], payload[headBytes+i*entryBytes:])
 		entry := binary.LittleEndian.Uint64(word[:])
 		if rest[i].ID = least + int64(entry>>reasonBits); seen[rest[i].ID] {
 			return nil, errCursor

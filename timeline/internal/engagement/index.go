@@ -12,8 +12,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// Window is the age of the oldest tweet that is recommended.
-const Window = 7 * 24 * time.Hour
+// window is the age of the oldest tweet that is recommended.
+const window = 7 * 24 * time.Hour
 
 const (
 	// A graph is made again after refreshAge even if nothing has changed, since its scores decay.

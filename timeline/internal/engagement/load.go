@@ -18,19 +18,33 @@ func userOf(name string) rank.User {
 	return rank.User{Key: uint64(changelog.HashUser(name)), Name: name}
 }
 
+// tweet is a tweet of the graph, with the key of its group, or else of its author.
+type tweet struct {
+	rank.Tweet
+	source string
+}
+
 // load reads those of ids that belong in the graph, with their acts.
-func load(ctx context.Context, db *store.DB, ids []int64) ([]*rank.Tweet, error) {
+func load(ctx context.Context, db *store.DB, ids []int64) ([]*tweet, error) {
 	rows, err := db.Recommendable(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
 	var found, liked, retweeted []int64
+	var keepers []string
 	totals := make(map[int64]int64, len(rows))
 	for _, row := range rows {
+		keepers = append(keepers, row.User, row.Source())
 		if found, totals[row.ID] = append(found, row.ID), row.Retweets; row.Retweets > 0 {
 			retweeted = append(retweeted, row.ID)
 		}
 	}
+	// A tweet's own row would not do: it is marked as uncounted some time after its account has changed, and the log does not say when.
+	accounts, err := db.Accounts(ctx, slices.Compact(slices.Sorted(slices.Values(keepers))))
+	if err != nil {
+		return nil, err
+	}
+	closed := func(key string) bool { return accounts[key].Protected != 0 || accounts[key].Suspended != 0 }
 	counts, err := db.MarkCounts(ctx, found)
 	if err != nil {
 		return nil, err
@@ -52,18 +66,19 @@ func load(ctx context.Context, db *store.DB, ids []int64) ([]*rank.Tweet, error)
 	for _, act := range append(likes, retweets...) {
 		acts[act.Tweet] = append(acts[act.Tweet], act)
 	}
-	tweets := make([]*rank.Tweet, len(rows))
+	tweets := make([]*tweet, len(rows))
 	for i, row := range rows {
 		tweets[i] = newTweet(&row, acts[row.ID], totals[row.ID])
+		tweets[i].Private = closed(row.User) || closed(row.Source())
 	}
 	return tweets, nil
 }
 
 // newTweet keeps the newest of a tweet's likes and retweets, of which it has total.
-func newTweet(row *store.Tweet, acts []store.Listed, total int64) *rank.Tweet {
+func newTweet(row *store.Tweet, acts []store.Listed, total int64) *tweet {
 	slices.SortFunc(acts, func(a, b store.Listed) int { return cmp.Compare(b.Order, a.Order) })
 	acts = acts[:min(len(acts), maxActs)]
-	t := &rank.Tweet{ID: row.ID, At: snowflake.Time(row.ID).UnixMilli(), Author: userOf(row.User), Private: row.Uncounted,
+	t := rank.Tweet{ID: row.ID, At: snowflake.Time(row.ID).UnixMilli(), Author: userOf(row.User),
 		Acts: make([]rank.Act, 0, len(acts)), Earlier: max(total-int64(len(acts)), 0)}
 	counted := map[string]bool{row.User: true}
 	for _, act := range acts {
@@ -71,5 +86,5 @@ func newTweet(row *store.Tweet, acts []store.Listed, total int64) *rank.Tweet {
 			counted[act.User], t.Acts = true, append(t.Acts, rank.Act{User: userOf(act.User), At: snowflake.Time(act.Order).UnixMilli()})
 		}
 	}
-	return t
+	return &tweet{t, row.Source()}
 }

@@ -7,12 +7,14 @@ import (
 	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
-// maxNoted bounds the changed tweets that are remembered one by one.
+// maxNoted bounds the changed tweets, and likewise the accounts, that are remembered one by one.
 const maxNoted = 200_000
 
 // changed says what must be read again.
 type changed struct {
 	ids map[int64]bool
+	// accounts are the users and groups whose tweets may have become public, or stopped being so.
+	accounts map[string]bool
 	// unlisted says that there may be new tweets that ids lacks, and all that any tweet may have changed.
 	unlisted, all bool
 }
@@ -43,7 +45,7 @@ func (n *notes) take() (changed, int64) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	taken := n.changed
-	n.changed = changed{ids: map[int64]bool{}}
+	n.changed = changed{ids: map[int64]bool{}, accounts: map[string]bool{}}
 	return taken, n.changes.Load()
 }
 
@@ -60,6 +62,12 @@ func (n *notes) Apply(entries []changelog.Entry) {
 		case changelog.Posted, changelog.Removed, changelog.Altered, changelog.Liked:
 			if len(n.changed.ids) < maxNoted {
 				n.changed.ids[e.Tweet] = true
+			} else {
+				n.changed.all = true
+			}
+		case changelog.Profiled:
+			if len(n.changed.accounts) < maxNoted {
+				n.changed.accounts[e.User] = true
 			} else {
 				n.changed.all = true
 			}

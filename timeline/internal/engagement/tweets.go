@@ -22,26 +22,32 @@ const (
 )
 
 // Floor returns the id that the tweets of the window are above.
-func Floor(now time.Time) int64 { return snowflake.New(now.Add(-Window).UnixMilli(), 0) }
+func Floor(now time.Time) int64 { return snowflake.New(now.Add(-window).UnixMilli(), 0) }
 
 // tweets is the tweets that graphs are made of. It is not safe for concurrent use.
 type tweets struct {
 	db    *store.DB
 	bytes int
-	held  map[int64]*rank.Tweet
+	held  map[int64]*tweet
 	// These are the work that is left. They outlast an update that fails.
 	unread   map[int64]bool
 	unlisted bool
 }
 
 func newTweets(db *store.DB, bytes int) *tweets {
-	return &tweets{db: db, bytes: bytes, held: map[int64]*rank.Tweet{}, unread: map[int64]bool{}}
+	return &tweets{db: db, bytes: bytes, held: map[int64]*tweet{}, unread: map[int64]bool{}}
 }
 
-func (t *tweets) all() []*rank.Tweet { return slices.Collect(maps.Values(t.held)) }
+func (t *tweets) all() []*rank.Tweet {
+	all := make([]*rank.Tweet, 0, len(t.held))
+	for _, tweet := range t.held {
+		all = append(all, &tweet.Tweet)
+	}
+	return all
+}
 
-func weight(t *rank.Tweet) int {
-	bytes := 130 + len(t.Author.Name)
+func weight(t *tweet) int {
+	bytes := 150 + len(t.Author.Name) + len(t.source)
 	for _, a := range t.Acts {
 		bytes += 40 + len(a.Name)
 	}
@@ -56,9 +62,11 @@ func (t *tweets) refresh(ctx context.Context, c changed, now time.Time) (rows in
 		c.all, t.unread = true, map[int64]bool{}
 	}
 	maps.Copy(t.unread, c.ids)
-	if c.all {
-		for id := range t.held {
-			t.unread[id] = true
+	if c.all || len(c.accounts) > 0 {
+		for id, tweet := range t.held {
+			if c.all || c.accounts[tweet.Author.Name] || c.accounts[tweet.source] {
+				t.unread[id] = true
+			}
 		}
 	}
 	if t.unlisted = t.unlisted || c.unlisted || c.all; t.unlisted {
@@ -108,7 +116,7 @@ func (t *tweets) list(ctx context.Context, floor int64) error {
 // trim drops the tweets that have left the window, and then those of least worth until the rest fit.
 func (t *tweets) trim(now time.Time) {
 	floor, excess := Floor(now), -t.bytes
-	maps.DeleteFunc(t.held, func(id int64, _ *rank.Tweet) bool { return id <= floor })
+	maps.DeleteFunc(t.held, func(id int64, _ *tweet) bool { return id <= floor })
 	for _, tweet := range t.held {
 		excess += weight(tweet)
 	}
@@ -116,7 +124,7 @@ func (t *tweets) trim(now time.Time) {
 		return
 	}
 	type valued struct {
-		*rank.Tweet
+		*tweet
 		worth float64
 	}
 	list := make([]valued, 0, len(t.held))
@@ -125,7 +133,7 @@ func (t *tweets) trim(now time.Time) {
 	}
 	slices.SortFunc(list, func(a, b valued) int { return cmp.Or(cmp.Compare(a.worth, b.worth), cmp.Compare(a.ID, b.ID)) })
 	for ; excess > 0; list = list[1:] {
-		excess -= weight(list[0].Tweet)
+		excess -= weight(list[0].tweet)
 		delete(t.held, list[0].ID)
 	}
 }

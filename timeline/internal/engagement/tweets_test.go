@@ -42,7 +42,7 @@ func TestMemoryAndEachRefreshAreBounded(t *testing.T) {
 			_, err := held.refresh(t.Context(), c, noon)
 			testserver.Must(t, err)
 			bytes := 0
-			for _, tweet := range held.all() {
+			for _, tweet := range held.held {
 				bytes += weight(tweet)
 			}
 			if bytes > room || len(held.unread) != (2-step)*tweetsAtOnce {
@@ -52,7 +52,7 @@ func TestMemoryAndEachRefreshAreBounded(t *testing.T) {
 		if got := held.held[liked]; got == nil || len(got.Acts) != maxActs || got.Earlier != 44 || got.Acts[0].Name != likes[len(likes)-1].User || held.held[rows[0].ID] == nil {
 			t.Fatalf("the liked tweet is %+v, among %v", got, slices.Collect(maps.Keys(held.held)))
 		}
-		_, err = held.refresh(t.Context(), changed{}, noon.Add(Window+time.Second))
+		_, err = held.refresh(t.Context(), changed{}, noon.Add(window+time.Second))
 		if err != nil || len(held.held) > 0 {
 			t.Fatalf("%d tweets outlived the window: %v", len(held.held), err)
 		}

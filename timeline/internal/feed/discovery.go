@@ -22,9 +22,13 @@ type Discovery struct {
 	Now        func() time.Time
 }
 
-// candidates ranks a graph's tweets, and those of hints, for a viewer whose circle is whole.
-func (d *Discovery) candidates(ctx context.Context, v Viewer, g *rank.Graph, hints []rank.Hint) (ranked []rank.Candidate, err error) {
-	r := rank.Reader{Key: uint64(v.Circle.Self), Hints: hints}
+// candidates ranks a graph's tweets, those of hints and those of followed hashtags, for a viewer whose circle is whole.
+func (d *Discovery) candidates(ctx context.Context, v Viewer, g *rank.Graph, hints []rank.Hint) ([]rank.Candidate, error) {
+	tagged, err := d.tagHints(ctx, v, g)
+	if err != nil {
+		return nil, err
+	}
+	r := rank.Reader{Key: uint64(v.Circle.Self), Hints: slices.Concat(hints, tagged)}
 	if r.Similar, err = d.heeded(ctx, v, g.Similar(r.Key)); err != nil {
 		return nil, err
 	}

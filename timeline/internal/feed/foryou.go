@@ -9,7 +9,6 @@ import (
 	"github.com/trendline/trendline/timeline/internal/cursor"
 	"github.com/trendline/trendline/timeline/internal/engagement"
 	"github.com/trendline/trendline/timeline/internal/rank"
-	"github.com/trendline/trendline/timeline/internal/snowflake"
 	"github.com/trendline/trendline/timeline/internal/span"
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
@@ -28,7 +27,7 @@ func (d *Discovery) ForYou(ctx context.Context, user string, q Query) (Page, err
 	var order []cursor.Ranked
 	if h.first {
 		order, err = d.order(h)
-	} else if order, err = cursor.ParseRanked(q.Cursor); err == nil {
+	} else if order, err = cursor.ParseRanked(user, q.Cursor); err == nil {
 		err = h.findCircle()
 	}
 	if err != nil {
@@ -66,12 +65,12 @@ func (h *home) hints(floor int64) ([]rank.Hint, error) {
 }
 
 func hintOf(it *tweetcache.Item, reason rank.Reason) rank.Hint {
-	return rank.Hint{ID: it.ID, At: snowflake.Time(it.ID).UnixMilli(), Author: rank.User{Key: uint64(it.Author().Hash), Name: it.User}, Reason: reason}
+	return rank.Hint{ID: it.ID, At: writtenAt(it.ID), Author: rank.User{Key: uint64(it.Author().Hash), Name: it.User}, Reason: reason}
 }
 
 // order ranks the whole feed of a home's reader. It holds only tweets that the reader sees, since the cursor gives their ids away.
 func (d *Discovery) order(h *home) ([]cursor.Ranked, error) {
-	hints, err := h.hints(engagement.Floor(d.Now())) // Another source of candidates appends its own hints to these.
+	hints, err := h.hints(engagement.Floor(d.Now()))
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +107,7 @@ func (d *Discovery) rankedPage(ctx context.Context, v Viewer, order []cursor.Ran
 	}.gather(limit)
 	page := Page{Items: items}
 	if resume != nil {
-		page.NextCursor = cursor.OfRanked(after(resume))
+		page.NextCursor = cursor.OfRanked(v.ID, after(resume))
 	}
 	return page, err
 }

@@ -1,16 +1,21 @@
 package feed
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"github.com/trendline/trendline/timeline/internal/check"
+	"github.com/trendline/trendline/timeline/internal/engagement"
 	"github.com/trendline/trendline/timeline/internal/privacy"
+	"github.com/trendline/trendline/timeline/internal/rank"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
 	"github.com/trendline/trendline/timeline/internal/span"
 	"github.com/trendline/trendline/timeline/internal/store"
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
+
+// Of the newest taggedScanned tweets of a reader's hashtags, the hottest taggedHints are candidates for
+// For you. The hashtags have equal shares of both, so that a busy one does not crowd out a quiet one.
+const taggedScanned, taggedHints = 800, 60
 
 // InHome reports whether a tweet belongs in the viewer's home, if it may be seen at all. It needs the whole Circle.
 func (v Viewer) InHome(it *tweetcache.Item) bool {
@@ -38,24 +43,30 @@ func (f *Feeds) TagsOf(ctx context.Context, user string, q Query) (People, error
 	return f.ownNames(ctx, user, store.FollowsTag, q)
 }
 
-// FollowedTags returns all the hashtags that a user follows, folded and in order.
-func (f *Feeds) FollowedTags(ctx context.Context, user string) ([]string, error) {
-	return f.DB.Targets(ctx, user, store.FollowsTag, "", check.MaxFollowedTags)
+// tagHints returns candidates among the public tweets of the hashtags in a viewer's circle. They are not yet sifted.
+func (d *Discovery) tagHints(ctx context.Context, v Viewer, g *rank.Graph) ([]rank.Hint, error) {
+	tags := v.Circle.Tags
+	if len(tags) == 0 || d.Weights[rank.Hashtag] == 0 {
+		return nil, nil
+	}
+	lists, err := d.Tags.Recent(ctx, tags)
+	if err != nil {
+		return nil, err
+	}
+	var ids []int64
+	floor := engagement.Floor(d.Now())
+	for _, tag := range tags {
+		recent := lists[tag].Between(span.Top, floor).First(taggedScanned / len(tags))
+		ids = append(ids, g.Hottest(recent.IDs, max(taggedHints/len(tags), 1), writtenAt)...)
+	}
+	items, err := d.Tweets.Items(ctx, span.Of(ids, 0).IDs)
+	var hints []rank.Hint
+	for _, it := range items {
+		if joinsByTag(it, tags) {
+			hints = append(hints, hintOf(it, rank.Hashtag))
+		}
+	}
+	return hints, err
 }
 
-// NewestTagged returns the newest n tweets above an id that a folded hashtag brings into homes, as of the
-// log's last refresh. They are public, but not yet sifted for any viewer. It returns fewer once it has
-// passed over maxStride others.
-func (f *Feeds) NewestTagged(ctx context.Context, tag string, after int64, n int) (found []*tweetcache.Item, err error) {
-	tags := []string{tag}
-	for before, loaded := int64(span.Top), 0; len(found) < n && before-1 > after && loaded-len(found) < maxStride; {
-		candidates, tagsErr := f.Tags.Newest(ctx, tags, before, after, max(n, defaultLimit))
-		items, err := f.Tweets.Items(ctx, candidates.IDs)
-		if err = cmp.Or(tagsErr, err); err != nil {
-			return nil, err
-		}
-		found = append(found, slices.DeleteFunc(items, func(it *tweetcache.Item) bool { return !joinsByTag(it, tags) })...)
-		before, loaded = candidates.Floor+1, loaded+len(candidates.IDs)
-	}
-	return found[:min(len(found), n)], nil
-}
+func writtenAt(id int64) int64 { return snowflake.Time(id).UnixMilli() }

@@ -18,7 +18,8 @@ const (
 // Graph is who engaged with what, at one moment. It never changes, and is safe for concurrent use.
 type Graph struct {
 	now     int64
-	tweets  []tweetNode // by id
+	ids     []int64 // of the tweets, in order
+	tweets  []tweetNode
 	users   []userNode
 	byKey   map[uint64]int32
 	popular []int32
@@ -28,10 +29,10 @@ type Graph struct {
 }
 
 type tweetNode struct {
-	id     int64
 	author int32
 	// boost is the square root of the heat, and rarity is 1 over that of the number of acts.
 	boost, rarity float32
+	private       bool
 	// actors are newest first, without the author.
 	actors []int32
 }
@@ -62,7 +63,7 @@ func heaviestFirst(a, b entry) int {
 // NewGraph returns the graph of tweets at a time. It sorts tweets.
 func NewGraph(tweets []*Tweet, now int64) *Graph {
 	slices.SortFunc(tweets, func(a, b *Tweet) int { return cmp.Compare(a.ID, b.ID) })
-	g := &Graph{now: now, tweets: make([]tweetNode, len(tweets)), byKey: map[uint64]int32{}}
+	g := &Graph{now: now, ids: make([]int64, len(tweets)), tweets: make([]tweetNode, len(tweets)), byKey: map[uint64]int32{}}
 	for _, t := range tweets {
 		g.size += 1 + len(t.Acts)
 	}
@@ -82,11 +83,12 @@ func NewGraph(tweets []*Tweet, now int64) *Graph {
 		for _, a := range t.Acts {
 			actors = append(actors, number(a.User))
 		}
-		g.tweets[i] = tweetNode{id: t.ID, author: number(t.Author), actors: actors[start:],
+		g.ids[i] = t.ID
+		g.tweets[i] = tweetNode{author: number(t.Author), actors: actors[start:], private: t.Private,
 			boost: float32(math.Sqrt(t.heat(now))), rarity: float32(1 / math.Sqrt(float64(1+int64(len(t.Acts))+t.Earlier)))}
 	}
 	g.listActs(tweets, degrees)
-	g.listPopular(tweets)
+	g.listPopular()
 	nodes := max(len(g.tweets), len(g.users))
 	g.slots.New = func() any { return new(make([]int32, nodes)) }
 	return g
@@ -113,18 +115,52 @@ func (g *Graph) listActs(tweets []*Tweet, degrees []int32) {
 }
 
 // listPopular picks the hottest tweets. Those that are private, or past their author's share, get only the room that is left.
-func (g *Graph) listPopular(tweets []*Tweet) {
-	hottest := make([]entry, len(tweets))
-	for i, t := range tweets {
-		if hottest[i] = (entry{int32(i), g.tweets[i].boost}); t.Private {
-			hottest[i].weight = -1 / hottest[i].weight
-		}
+func (g *Graph) listPopular() {
+	hottest := make([]entry, len(g.tweets))
+	for i, t := range g.tweets {
+		hottest[i] = entry{int32(i), lastIf(t.private, t.boost)}
 	}
 	slices.SortFunc(hottest, heaviestFirst)
 	hottest = surplusLast(hottest, func(e entry) uint64 { return uint64(g.tweets[e.node].author) })
 	for _, e := range first(hottest, maxPopular) {
 		g.popular = append(g.popular, e.node)
 	}
+}
+
+// lastIf returns a positive weight as it is or, if last is set, as one that is below all those and keeps its order.
+func lastIf(last bool, weight float32) float32 {
+	if last {
+		return -1 / weight
+	}
+	return weight
+}
+
+// Hottest returns the n hottest of some tweets. writtenAt gives a tweet's time.
+//
+// Those that are private come last. So do those that the graph lacks though they are older than it, such as replies.
+func (g *Graph) Hottest(ids []int64, n int, writtenAt func(id int64) int64) []int64 {
+	if len(ids) <= n {
+		return ids
+	}
+	entries := make([]entry, len(ids))
+	for i, id := range ids {
+		if node, held := g.find(id); held {
+			entries[i] = entry{int32(i), lastIf(g.tweets[node].private, g.tweets[node].boost)}
+		} else {
+			age := g.now - writtenAt(id)
+			entries[i] = entry{int32(i), lastIf(age > 0, float32(math.Sqrt(actHeat(age))))}
+		}
+	}
+	hottest := make([]int64, n)
+	for i, e := range heaviest(entries, n) {
+		hottest[i] = ids[e.node]
+	}
+	return hottest
+}
+
+func (g *Graph) find(id int64) (node int32, held bool) {
+	i, held := slices.BinarySearch(g.ids, id)
+	return int32(i), held
 }
 
 // Size returns the number of edges.

@@ -13,6 +13,8 @@ const (
 	Network
 	// Similar says that people who engage with what the reader does wrote, liked or retweeted it.
 	Similar
+	// Hashtag says that it has a hashtag that the reader follows.
+	Hashtag
 	// TweetReasons is how many reasons a tweet can have.
 	TweetReasons
 )
@@ -25,7 +27,7 @@ const (
 	Engaged
 )
 
-var reasonNames = [...]string{Popular: "popular", Following: "following", Network: "network", Similar: "similar",
+var reasonNames = [...]string{Popular: "popular", Following: "following", Network: "network", Similar: "similar", Hashtag: "hashtag",
 	FriendsOfFriends: "friends_of_friends", Engaged: "engaged"}
 
 func (r Reason) String() string { return reasonNames[r] }

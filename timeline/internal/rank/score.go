@@ -79,8 +79,8 @@ func (g *Graph) Rank(r Reader, w Weights) []Candidate {
 	g.gather(found, r)
 	outside := map[int64]*evidence{}
 	for _, h := range r.Hints {
-		if node, held := slices.BinarySearchFunc(g.tweets, h.ID, func(t tweetNode, id int64) int { return cmp.Compare(t.id, id) }); held {
-			found.at(int32(node)).hinted(h.Reason)
+		if node, held := g.find(h.ID); held {
+			found.at(node).hinted(h.Reason)
 		} else {
 			outside[h.ID] = cmp.Or(outside[h.ID], &evidence{own: h.Author.Key == r.Key})
 			outside[h.ID].hinted(h.Reason)
@@ -98,7 +98,7 @@ func (g *Graph) Rank(r Reader, w Weights) []Candidate {
 	for _, s := range scored {
 		t, e := &g.tweets[s.node], found.at(s.node)
 		_, reason := e.weigh(&w)
-		ranked = append(ranked, Candidate{t.id, g.users[t.author].User, float64(s.weight), reason, e.hint, float64(t.boost)})
+		ranked = append(ranked, Candidate{g.ids[s.node], g.users[t.author].User, float64(s.weight), reason, e.hint, float64(t.boost)})
 	}
 	for _, h := range r.Hints {
 		if e := outside[h.ID]; e != nil && !e.own {

@@ -80,7 +80,7 @@ func (c *Tags) apply(changes []changelog.Entry) {
 // Newest returns up to n of the newest tweets between two ids that may have one of some folded hashtags.
 // It is at least as new as the log was at the call. It asks SQL only for what is not in memory.
 func (c *Tags) Newest(ctx context.Context, tags []string, before, after int64, n int) (span.Span, error) {
-	lists, err := c.cached(ctx, tags)
+	lists, err := c.Recent(ctx, tags)
 	if err != nil {
 		return span.Span{}, err
 	}
@@ -97,8 +97,8 @@ func (c *Tags) Newest(ctx context.Context, tags []string, before, after int64, n
 	return span.Merge(before, n, append(parts, older...)...), err
 }
 
-// cached returns the cached list of each of tags, and loads those that are missing.
-func (c *Tags) cached(ctx context.Context, tags []string) (map[string]span.Span, error) {
+// Recent returns, for each of tags, the top of its list as it is kept in memory. It loads those that are missing.
+func (c *Tags) Recent(ctx context.Context, tags []string) (map[string]span.Span, error) {
 	lists := make(map[string]span.Span, len(tags))
 	var missing []string
 	hashes := changelog.HashTags(tags)

@@ -20,11 +20,11 @@ func (q Queries) RecentLiked(ctx context.Context, after int64, limit int) ([]int
 }
 
 // Recommendable returns those of ids that are live, and are not retweets, replies or for followers
-// only. It sets only their ID, User, Retweets and Uncounted.
+// only. It sets only their ID, User, Group and Retweets.
 func (q Queries) Recommendable(ctx context.Context, ids []int64) ([]Tweet, error) {
 	var t Tweet
-	return rowsOf(ctx, q, query(`SELECT id, user_id, retweet_count, uncounted <> 0 FROM tl_tweets
-		WHERE id = ANY($1) AND deleted_at = 0 AND retweet_of = 0 AND reply_to = 0 AND followers_only = 0`, ids), &t, &t.ID, &t.User, &t.Retweets, &t.Uncounted)
+	return rowsOf(ctx, q, query(`SELECT id, user_id, group_id, retweet_count FROM tl_tweets
+		WHERE id = ANY($1) AND deleted_at = 0 AND retweet_of = 0 AND reply_to = 0 AND followers_only = 0`, ids), &t, &t.ID, &t.User, &t.Group, &t.Retweets)
 }
 
 // NewestLikes returns the newest n likes of each tweet, in no set order. Each one's Order is its stamp.

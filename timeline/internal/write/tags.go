@@ -99,8 +99,12 @@ func (w *Writer) unfollowAllTags(ctx context.Context, user string) (found bool, 
 	})
 }
 
-// logTagged says that the change just logged is of a tweet with some hashtags.
+// logTagged says that the change just logged is of a tweet with some hashtags. It passes over
+// a tweet whose group is locked and private, since such a group never becomes public.
 func (t *txn) logTagged(tweet *store.Tweet, tags []hashtag.Tag) {
+	if group := t.accounts[tweet.Source()]; tweet.Group != "" && group != nil && group.Protected != 0 {
+		return
+	}
 	if tweet.MayJoinByTag() {
 		for _, tag := range tags {
 			t.log(changelog.TaggedChange(tweet.ID, tag.Key))
