@@ -4,8 +4,10 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/trendline/trendline/internal/counting/ingest"
+	"github.com/trendline/trendline/internal/counting/record"
 )
 
 // blocklist lists a category's blocked items, or just the one that is named.
@@ -29,5 +31,20 @@ func (h *handlers) blocklist(c *call) error {
 }
 
 func moderate(change func(ctx context.Context, category, item string) error) func(*call) error {
-	return func(c *call) error { return c.noContent(change(c.ctx, c.query.Get("category"), c.query.Get("item"))) }
+	return func(c *call) error {
+		err := change(c.ctx, c.query.Get("category"), c.query.Get("item"))
+		c.h.Stories.Invalidate()
+		return c.noContent(err)
+	}
+}
+
+// blocklistRoute is trendRead, except that a moderator may block phrases. Their category is
+// private, but they are shown in stories.
+func blocklistRoute(handle func(*call) error) func(*call) error {
+	return func(c *call) error {
+		if strings.EqualFold(c.query.Get("category"), record.Phrase) {
+			return handle(c)
+		}
+		return trendRead(handle)(c)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"iter"
 	"log/slog"
 	"strings"
 	"time"
@@ -48,8 +49,17 @@ type Options struct {
 	// before Hook. It gets the metadata of tweets with hashtags for the category "hashtag",
 	// and that of retweets' originals for "retweet". It returns a text for each, or nil
 	// for none. The text is stored, and is in every Count of that tweet, so a retraction
-	// takes back what the tweet gave.
+	// takes back what the tweet gave. It is asked in the same way for the categories of Tally.
+	// Several scopes in one text are separated by spaces.
 	Scopes func(ctx context.Context, tx *sql.Tx, category string, metadata []string) ([]string, error)
+	// Tally receives the links, phrases and likes of public tweets, as the categories "tweet:link",
+	// "tweet:phrase" and "tweet:like". It gets each count once, in batches, within about a second of the commit.
+	// It runs inside the transaction that records how far it has got, and after an error gets the counts
+	// again. The services of one database share that position, so those that have a Tally must have the same.
+	// Once one has had it, the change log is kept until a Tally has read it.
+	Tally func(context.Context, *sql.Tx, iter.Seq[Count]) error
+	// NoPhrases leaves phrases out of Tally.
+	NoPhrases bool
 	// ReplicaURLs are PostgreSQL standbys of the database, each by its own address. Rebuilds, deep pages
 	// and searches go to one that has replayed far enough, and otherwise to the primary.
 	ReplicaURLs []string
@@ -67,11 +77,12 @@ type Options struct {
 	patience   time.Duration
 }
 
-// Count is one use of a hashtag, or one retweet, or with N of -1 its retraction.
+// Count is one use of a hashtag, or one retweet, or with N of -1 its retraction. For Options.Tally it
+// is a use of a link or a phrase, or N likes.
 type Count struct {
-	// Category is "hashtag" or "retweet".
+	// Category is "hashtag" or "retweet", or one of those of Options.Tally.
 	Category string
-	// Item is the folded tag, or the id of the original.
+	// Item is the folded tag or phrase, the normalised link, or the id of the tweet that is retweeted or liked.
 	Item string
 	// Spelling is the tag as it was written, without the #.
 	Spelling string

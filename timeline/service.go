@@ -18,6 +18,7 @@ import (
 	"github.com/trendline/trendline/timeline/internal/notify"
 	"github.com/trendline/trendline/timeline/internal/search"
 	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/tally"
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 	"github.com/trendline/trendline/timeline/internal/write"
 )
@@ -27,6 +28,7 @@ const (
 	// These are how long each consumer of the log lets changes gather.
 	indexInterval  = time.Second
 	notifyInterval = 500 * time.Millisecond
+	tallyInterval  = 500 * time.Millisecond
 )
 
 // Service stores tweets and relations, and serves timelines. It is safe for
@@ -47,6 +49,7 @@ type instance struct {
 	feeds    *feed.Feeds
 	fanout   *fanout.Fanout
 	notifier *notify.Notifier
+	tally    *tally.Tally
 	outbox   *outboxConsumer
 
 	discovery *feed.Discovery
@@ -73,7 +76,7 @@ func Open(ctx context.Context, databaseURL string, rdb redis.UniversalClient, op
 	accounts := tweetcache.NewAccounts(db, log, encodeAuthor)
 	s := &Service{instance: &instance{
 		opts: opts, db: db, log: log,
-		fanout: fanout.New(db, log, cache, opts.FanoutRate), notifier: notify.New(db, log),
+		fanout: fanout.New(db, log, cache, opts.FanoutRate), notifier: notify.New(db, log), tally: tally.New(db, log, opts.tallyConfig()),
 		feeds: feed.New(feed.Parts{DB: db, Log: log, Cache: cache, Index: search.NewIndex(db, log), Length: opts.Length, StaleHomes: opts.StaleHomes, Accounts: accounts,
 			Tweets: tweetcache.NewTweets(db, log, accounts, encodeTweet), Authors: tweetcache.NewAuthors(db, log, opts.Length)}),
 	}}
@@ -96,9 +99,11 @@ func (s *Service) start(ctx context.Context) error {
 		return s.db.Close()
 	})
 	loops.Go(func() { s.log.Run(life) })
-	if _, err := s.log.Refresh(ctx); err != nil {
+	head, err := s.log.Refresh(ctx)
+	if err != nil {
 		return err
 	}
+	s.tally.StartAt(head)
 	warn := func(message string) func(error) {
 		return func(err error) { s.opts.Logger.Warn(message, "error", err) }
 	}
@@ -108,6 +113,9 @@ func (s *Service) start(ctx context.Context) error {
 	loops.Go(func() { s.db.WatchReplicas(life, s.log.Head, s.opts.Logger) })
 	loops.Go(func() { s.writer.RunJobs(life, warn("recounting tweets or deleting a group is held up")) })
 	loops.Go(func() { s.notifier.Run(life, !s.opts.NoWorker, notifyInterval, warn("notifications are held up")) })
+	loops.Go(func() {
+		s.tally.Run(life, !s.opts.NoWorker, tallyInterval, warn("links, phrases and likes are held up"))
+	})
 	loops.Go(func() { s.fanout.Run(life, !s.opts.NoWorker, s.opts.Logger) })
 	loops.Go(func() { s.feeds.Index.Run(life, !s.opts.NoWorker, indexInterval, warn("the search index is held up")) })
 	if !s.opts.NoWorker {
@@ -118,8 +126,8 @@ func (s *Service) start(ctx context.Context) error {
 	})
 	loops.Go(func() {
 		for pause.For(life, sweepInterval) {
-			if err := s.writer.Sweep(life); err != nil && life.Err() == nil {
-				warn("cannot sweep old changes, idempotency keys and notifications")(err)
+			if err := errors.Join(s.writer.Sweep(life), s.tally.Sweep(life, s.opts.now())); err != nil && life.Err() == nil {
+				warn("cannot sweep old changes, idempotency keys, notifications and phrases")(err)
 			}
 		}
 	})
@@ -162,5 +170,5 @@ func (s *Service) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.notifier.CatchUp(ctx, head), s.outbox.flush(ctx))
+	return errors.Join(s.feeds.Index.CatchUp(ctx, head), s.notifier.CatchUp(ctx, head), s.tally.CatchUp(ctx, head), s.outbox.flush(ctx))
 }

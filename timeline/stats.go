@@ -25,6 +25,8 @@ type Stats struct {
 	PendingSearchChanges int64
 	// PendingNotificationChanges is how many changes the notifications have yet to take in.
 	PendingNotificationChanges int64
+	// PendingTallyChanges is how many changes Options.Tally has yet to take in.
+	PendingTallyChanges int64
 	// Replicas is how many of Options.ReplicaURLs answer and keep up.
 	Replicas int
 	// ReplicaReads counts the queries that they answered, and ReplicaFallbacks the reads that went to the primary instead.
@@ -42,6 +44,7 @@ func (s *Service) Stats() Stats {
 		Rebuilds:                   s.feeds.Rebuilds.Load(),
 		PendingSearchChanges:       s.feeds.Index.Pending(),
 		PendingNotificationChanges: s.notifier.Pending(),
+		PendingTallyChanges:        s.tally.Pending(),
 	}
 	replicas := s.db.ReplicaStats()
 	stats.Replicas, stats.ReplicaReads, stats.ReplicaFallbacks = replicas.Usable, replicas.Reads, replicas.Fallbacks

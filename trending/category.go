@@ -45,7 +45,7 @@ func (e *Engine) SetCategory(ctx context.Context, name string, change CategoryCh
 
 // RemoveCategory removes a category with its settings and counts, and frees its place.
 // Its blocked items stay blocked. A later event starts it afresh. It returns ErrNotFound
-// if there is no such category, and ErrInvalid for "hashtag" and "retweet".
+// if there is no such category, and ErrInvalid for one that tweets count into, such as "hashtag".
 func (e *Engine) RemoveCategory(ctx context.Context, name string) error {
 	defer e.invalidateAnswers()
 	return e.in.RemoveCategory(ctx, name)

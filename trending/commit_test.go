@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -162,7 +163,7 @@ func TestAddTxFollowsItsTransaction(t *testing.T) {
 		e := w.engine(trending.Options{})
 		undo := errors.New("undo")
 		if err := w.db.Tx(w.ctx, func(tx *sql.Tx) error {
-			return errors.Join(e.in.AddTx(w.ctx, tx, ingest.Event(tag("undone", 1))), undo)
+			return errors.Join(e.in.AddTx(w.ctx, tx, slices.Values([]ingest.Event{ingest.Event(tag("undone", 1))})), undo)
 		}); err.Error() != "undo" {
 			w.Fatal(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"slices"
 	"testing"
 	"time"
 
@@ -113,7 +114,7 @@ func (w *world) addTx(e *engine, events ...trending.Event) {
 	for _, ev := range events {
 		converted = append(converted, ingest.Event(ev))
 	}
-	w.must(w.db.Tx(w.ctx, func(tx *sql.Tx) error { return e.in.AddTx(w.ctx, tx, converted...) }))
+	w.must(w.db.Tx(w.ctx, func(tx *sql.Tx) error { return e.in.AddTx(w.ctx, tx, slices.Values(converted)) }))
 }
 
 // top returns a list that has every acknowledged event.

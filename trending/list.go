@@ -19,6 +19,8 @@ type lister struct {
 	// copies has the window's whole buckets, once the list has needed them.
 	copies      []*bucket.Bucket
 	unionFailed bool
+	// expected has what was predicted for each item that is rising.
+	expected map[string]float64
 }
 
 // fill puts the items and their bounds into result.
@@ -46,7 +48,7 @@ func (l *lister) fill(ctx context.Context, result *Result) error {
 	result.Exact, result.Items = ranking.Exact, make([]Item, len(ranking.Totals))
 	for i, total := range ranking.Totals {
 		item, d := &result.Items[i], &descriptions[i]
-		*item = Item{Rank: i + 1, Item: total.Item, Key: total.Item, ApproxCount: total.Lower, MaxCount: total.Upper, Score: total.Score}
+		*item = Item{Rank: i + 1, Item: total.Item, Key: total.Item, ApproxCount: total.Lower, MaxCount: total.Upper, Score: total.Score, Expected: l.expected[total.Item]}
 		if l.request.Category == Hashtag {
 			item.Item = "#" + cmp.Or(d.Spelling(), total.Item)
 		}

@@ -14,7 +14,7 @@ type Options struct {
 	// SketchWidth and SketchDepth size a count-min sketch, at four bytes a cell.
 	// The defaults are 262,144 and 4; the depth is at most 8.
 	SketchWidth, SketchDepth int
-	// MaxCategories is how many there may be, besides "hashtag" and "retweet". The default is 64.
+	// MaxCategories is how many there may be, besides those that tweets count into. The default is 64.
 	MaxCategories int
 	// RisingMinUsers is the fewest people that ByRising lists an item for. The default is 3.
 	RisingMinUsers int

@@ -127,4 +127,6 @@ type Item struct {
 	Score       float64 `json:"score"`
 	// Users estimates the distinct user ids. It is 0 where unknown.
 	Users int64 `json:"users,omitempty"`
+	// Expected, for ByRising, is how many users the item's history predicts.
+	Expected float64 `json:"expected,omitempty"`
 }

@@ -16,6 +16,7 @@ var copied = []string{
 	"tl_retweets", "tl_responses", "tl_dependents", "tl_revisions", "tl_terms", "tl_outdated",
 	"tl_users", "tl_profiles", "tl_relations", "tl_relations_by_target", "tl_jobs",
 	"tl_marks", "tl_marks_by_tweet", "tl_mark_counts", "tl_notifications", "tl_acts", "tl_inboxes",
+	"tl_tallies", "tl_tallies_by_scope", "tl_like_minutes", "tl_log_transient",
 	"tl_changes", "tl_consumers", "tl_backfills",
 }
 

@@ -90,7 +90,7 @@ func reachable(addr *net.TCPAddr) string {
 func (s *Server) handler(serving context.Context) (http.Handler, error) {
 	registry := s.metrics()
 	b := backend.Backend{
-		Engine: s.Engine, Pipeline: s.Pipeline, Timelines: s.Timelines, Redis: s.Redis.Client, Exact: s.Exact.Top,
+		Engine: s.Engine, Pipeline: s.Pipeline, Timelines: s.Timelines, Stories: s.stories, Redis: s.Redis.Client, Exact: s.Exact.Top,
 		Verifier: s.verifier, Metrics: registry, Status: s.status(registry), Serving: serving, Now: s.opts.Now, Logger: s.opts.Logger,
 		Tracer: s.tracer,
 	}

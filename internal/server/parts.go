@@ -17,6 +17,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/access"
 	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/internal/platform/sqldb"
+	"github.com/trendline/trendline/internal/story"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
 )
@@ -130,11 +131,13 @@ func (s *Server) openTimelines(ctx context.Context) (err error) {
 		ReplicaURLs: set.DatabaseReplicaURLs, StaleHomes: set.StaleHomes == "on",
 		ForYou: &timeline.ForYouWeights{Following: float64(set.ForYouFollowing), Network: float64(set.ForYouNetwork),
 			Similar: float64(set.ForYouSimilar), Hashtag: float64(set.ForYouHashtag), Popular: float64(set.ForYouPopular)},
+		Tally: s.tallyTweets, NoPhrases: set.Phrases == "off",
 		MaxConnections: set.DatabasePool - s.trendConns(),
 		NoWorker:       !s.works(), Hook: s.countTweets, Scopes: s.scopeTweets, Now: s.injectedClock, Logger: s.opts.Logger,
 	})
 	if err == nil {
 		s.onClose(s.Timelines.Close)
+		s.stories = story.NewFinder(s.Engine, s.Pipeline, s.Timelines)
 	}
 	return err
 }

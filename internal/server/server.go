@@ -21,6 +21,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/server/redisclaim"
+	"github.com/trendline/trendline/internal/story"
 	"github.com/trendline/trendline/internal/webhook"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
@@ -57,6 +58,7 @@ type Server struct {
 	verifier      *access.Verifier
 	tracer        trace.Tracer // nil while tracing is off
 	db            *sqldb.DB
+	stories       *story.Finder
 	kafka         *kafka.Stream
 	eventLog      *eventlog.Log
 	claim         *redisclaim.Claim // nil with a private Redis
@@ -100,6 +102,7 @@ func (s *Server) Close(ctx context.Context) (err error) {
 
 // Sync returns once all that has been acknowledged is delivered and counted.
 func (s *Server) Sync(ctx context.Context) error {
+	defer s.stories.Invalidate()
 	return errors.Join(s.Timelines.Sync(ctx), s.Engine.Sync(ctx))
 }
 

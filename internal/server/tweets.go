@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"iter"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -14,14 +16,16 @@ import (
 
 // countTweets is how hashtags and retweets flow from timelines into trends.
 func (s *Server) countTweets(ctx context.Context, tx *sql.Tx, counts []timeline.Count) error {
-	events := make([]ingest.Event, len(counts))
-	for i, c := range counts {
-		events[i] = ingest.Event{Category: c.Category, Item: c.Item, Time: c.Time, Count: c.N, UserID: c.UserID, Fields: c.Scopes}
-		if c.Spelling != "" {
-			events[i].Item = c.Spelling
-		}
-	}
-	return s.Pipeline.AddTx(ctx, tx, events...)
+	return s.tallyTweets(ctx, tx, slices.Values(counts))
+}
+
+// tallyTweets is the same for links, phrases and likes.
+func (s *Server) tallyTweets(ctx context.Context, tx *sql.Tx, counts iter.Seq[timeline.Count]) error {
+	return s.Pipeline.AddTx(ctx, tx, func(yield func(ingest.Event) bool) {
+		counts(func(c timeline.Count) bool {
+			return yield(ingest.Event{Category: c.Category, Item: cmp.Or(c.Spelling, c.Item), Time: c.Time, Count: c.N, UserID: c.UserID, Fields: c.Scopes})
+		})
+	})
 }
 
 // scopeTweets chooses the scopes of new tweets by their metadata.

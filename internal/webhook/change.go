@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trendline/trendline/internal/counting/record"
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/platform/wire"
 	"github.com/trendline/trendline/internal/webhook/outbox"
@@ -21,7 +22,6 @@ const (
 
 	// Nothing of a phrase may last 8 days. A burst is found up to a window after its tweets, and its
 	// hash then stays for two more windows, or for maxAge in a message.
-	phraseCategory  = "tweet:phrase"
 	maxPhraseWindow = 24 * time.Hour
 )
 
@@ -136,8 +136,8 @@ func (r Rising) resolve(now time.Time) (Rising, error) {
 	if err != nil {
 		return r, fault.At(err, "window")
 	}
-	if strings.EqualFold(r.Category, phraseCategory) && window > maxPhraseWindow {
-		return r, fault.Invalid.New("window: must be at most 24h for %s", phraseCategory)
+	if strings.EqualFold(r.Category, record.Phrase) && window > maxPhraseWindow {
+		return r, fault.Invalid.New("window: must be at most 24h for %s", record.Phrase)
 	}
 	q, err := trending.Query{Category: r.Category, Window: window, By: trending.ByRising}.Resolve(now)
 	return Rising{Category: q.Category, Window: wire.FormatDuration(q.Window), MinUsers: r.MinUsers}, err

@@ -42,7 +42,7 @@ func TestNothingOfAPhraseLastsEightDays(t *testing.T) {
 	if _, err := (Rising{Category: "Tweet:Phrase", Window: "25h"}).resolve(time.Now()); err == nil || !strings.Contains(err.Error(), "at most 24h") {
 		t.Errorf("a long window gave %v", err)
 	}
-	subject := burstSubject(&trending.Result{Category: phraseCategory}, "1h", trending.Item{Item: "tested positive", Key: "tested positive"})
+	subject := burstSubject(&trending.Result{Category: "tweet:phrase"}, "1h", trending.Item{Item: "tested positive", Key: "tested positive"})
 	if strings.Contains(subject, "positive") {
 		t.Errorf("the message holds %s", subject)
 	}

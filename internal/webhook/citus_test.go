@@ -10,7 +10,7 @@ import (
 )
 
 func TestCitusDistributedBeforeTheWebhooksMigration(t *testing.T) {
-	const versionBeforeWebhooks = 10
+	const versionBeforeWebhooks = 9
 	url := testserver.StartCitus(t).NewDatabase(t)
 	db, err := sqldb.OpenUnmigrated(t.Context(), url, true)
 	must(t, err)

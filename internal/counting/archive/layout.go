@@ -26,9 +26,10 @@ type partition struct {
 }
 
 // newPath returns a path that no file has had. The prefixes keep a category
-// such as ".." from meaning anything to a file system.
+// such as ".." from meaning anything to a file system. A colon is written %3A, as Hive
+// does, because Hadoop refuses one in a path.
 func (p partition) newPath() string {
-	return p.dataset.format().root() + "/category=" + url.PathEscape(p.dataset.category()) + "/hour=" + p.hour + "/" + strings.ToLower(rand.Text()) + ".parquet"
+	return p.dataset.format().root() + "/category=" + url.QueryEscape(p.dataset.category()) + "/hour=" + p.hour + "/" + strings.ToLower(rand.Text()) + ".parquet"
 }
 
 // plan is the groups of a table that make one file, in the order of its rows.

@@ -10,7 +10,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// logReader reads the log's rows in one SQL snapshot, without the counts of the
+// logReader reads the log's rows in one SQL snapshot, without transient counts, and without those of the
 // categories that are removed in that snapshot.
 type logReader struct {
 	tx       *sql.Tx
@@ -35,7 +35,7 @@ func (r logReader) each(ctx context.Context, s span, fn func(*record.Count) erro
 		}
 		if data, err = record.UnsealInto(data, sealed); err == nil {
 			err = record.EachGroup(data, func(g record.Group) error {
-				if !s.hasMinute(g.Minute) || !s.hasSeries(g.Series) || r.removals.Voids(g.Series, part, pos) {
+				if !s.hasMinute(g.Minute) || !s.hasSeries(g.Series) || record.Transient(g.Series) || r.removals.Voids(g.Series, part, pos) {
 					return nil
 				}
 				return g.Each(&c, fn)

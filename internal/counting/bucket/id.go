@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/phrase"
 )
 
 // The two spans of a bucket, in minutes.
@@ -86,6 +87,8 @@ func (id ID) Life(now time.Time) time.Duration {
 	kept := int64(HoursKept)
 	if id.Span == Minute {
 		kept = MinutesKept
+	} else if record.Transient(id.Series) {
+		kept = int64(phrase.Life / time.Minute)
 	}
 	return time.Duration(max(-1, min(id.End()+kept+Skew-MinuteOf(now), 2*HoursKept))) * time.Minute
 }

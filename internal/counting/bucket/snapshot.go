@@ -29,7 +29,7 @@ func (b *Bucket) Snapshot(id ID) Snapshot {
 	for _, e := range b.Entries {
 		data = binary.AppendVarint(binary.AppendVarint(pack.AppendBytes(data, e.Item), e.Score), e.Offset)
 	}
-	return Snapshot{id, b.Marks, id.Span == Hour && !id.Scoped() && b.Approximate(), record.Seal(data)}
+	return Snapshot{id, b.Marks, id.Span == Hour && !id.Scoped() && !record.Transient(id.Series) && b.Approximate(), record.Seal(data)}
 }
 
 // Bucket unpacks the snapshot.

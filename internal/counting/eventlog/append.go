@@ -99,7 +99,11 @@ func (l *Log) atomically(ctx context.Context, group []*request, write func(sqldb
 // AppendTx adds a record inside the caller's transaction, on the same database.
 // It locks one partition until that ends, so it is best made the last statement.
 func (l *Log) AppendTx(ctx context.Context, tx *sql.Tx, r record.Record) error {
-	_, err := l.insert(ctx, tx, int(l.writePartitions[1].Load()), r)
+	part := int(l.writePartitions[1].Load())
+	pos, err := l.insert(ctx, tx, part, r)
+	if err == nil && r.Transient {
+		err = l.noteTransient(ctx, tx, part, pos)
+	}
 	return err
 }
 

@@ -41,7 +41,7 @@ func register(ctx context.Context, tx sqldb.Querier, names []string, limit int) 
 	for _, name := range names {
 		if err == nil && !slices.Contains(known, name) {
 			if err = record.CheckRoom(known, name, limit); err == nil {
-				_, err = tx.ExecContext(ctx, `INSERT INTO tl_categories (name) VALUES ($1)`, name)
+				_, err = tx.ExecContext(ctx, `INSERT INTO tl_categories (name, private) VALUES ($1, $2)`, name, !record.NewCategory(name).Public)
 			}
 			known = append(known, name)
 		}

@@ -22,6 +22,8 @@ func plan(q trending.Query, now time.Time) (*trending.Result, job, error) {
 		return nil, job{}, err
 	case q.By == trending.ByRising:
 		return nil, job{}, fault.Invalid.New("by: an exact count ranks by count, decay or users; by=rising is an estimate, so leave out exact")
+	case record.Transient(q.Category):
+		return nil, job{}, fault.Invalid.New("category: %q is never archived, so it has no exact count", q.Category)
 	case q.End.Year() > 9999:
 		return nil, job{}, fault.Invalid.New("end: must be before the last minute of the year 9999")
 	}

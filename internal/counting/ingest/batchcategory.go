@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/platform/fault"
 )
 
 // usedCategory is a category that a batch has met, with its settings at that moment.
@@ -45,6 +46,9 @@ func (b *Batch) switchTo(written string) error {
 // lookUp returns a category's settings. If the snapshot lacks them it asks the registry,
 // once for a batch, since another instance may have just declared the category.
 func (b *Batch) lookUp(written string) (*category, error) {
+	if !b.trusted && strings.HasPrefix(strings.ToLower(written), "tweet:") {
+		return nil, fault.Invalid.New("type: %.64q takes no events, because only tweets count into the categories that start with tweet:", written)
+	}
 	cache := b.pipeline.settings
 	if c := cache.current.Load().byName[written]; c != nil {
 		return c, nil

@@ -50,6 +50,9 @@ func (p *Pipeline) SetCategory(ctx context.Context, name string, change record.C
 	if err == nil {
 		err = checkCombinations(name, change.Scopes)
 	}
+	if err == nil && record.Transient(name) && change.Public != nil && *change.Public {
+		err = fault.Invalid.New("public: %q is always private, because phrases could rebuild an erased tweet", name)
+	}
 	if err != nil {
 		return record.Category{}, err
 	}

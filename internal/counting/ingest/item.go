@@ -8,6 +8,7 @@ import (
 
 	"github.com/trendline/trendline/internal/counting/record"
 	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/phrase"
 	"github.com/trendline/trendline/internal/platform/fault"
 )
 
@@ -28,6 +29,9 @@ func ParseCategory(name string) (string, error) {
 
 func parseCategory(field, name string) (string, error) {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+	if lower := strings.ToLower(name); slices.Contains(record.Builtin, lower) {
+		return lower, nil
+	}
 	if name == "" || len(name) > maxCategoryBytes || strings.Trim(name, allowed) != "" {
 		return "", fault.Invalid.New("%s: must be 1 to %d letters, digits, _, . or -", field, maxCategoryBytes)
 	}
@@ -85,8 +89,22 @@ func ParseItem(category, item string) (string, string, error) {
 		return "", "", err
 	}
 	limit := maxItemBytes
-	if category == record.Hashtag {
+	switch category {
+	case record.Hashtag:
 		limit = maxTagBytes
+	case record.Link:
+		if item = strings.TrimSpace(item); !strings.Contains(item, "://") {
+			item = "https://" + item
+		}
+		if link, ok := hashtag.NormalLink(item); ok {
+			return category, link, nil
+		}
+		return "", "", fault.Invalid.New("item: must be an http or https link, of at most %d bytes", hashtag.MaxLinkBytes)
+	case record.Phrase:
+		if key, ok := phrase.KeyOf(item); ok {
+			return category, key, nil
+		}
+		return "", "", fault.Invalid.New("item: must be one phrase: 1 to %d words, with no punctuation between them", phrase.MaxWords)
 	}
 	key, err := itemKey("item", category, itemName(category, item), limit)
 	return category, key, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"iter"
 	"strings"
 
 	"github.com/trendline/trendline/internal/counting/record"
@@ -17,21 +18,32 @@ import (
 // whatever the category declares by now. A negative Count takes back earlier events of
 // the same item and Time. No limit refuses the transaction: an event that cannot be
 // counted is passed over, and so is its retraction.
-func (p *Pipeline) AddTx(ctx context.Context, tx *sql.Tx, events ...Event) error {
-	b := p.NewBatch()
-	defer b.Release()
-	b.trusted = true
-	for _, ev := range events {
+func (p *Pipeline) AddTx(ctx context.Context, tx *sql.Tx, events iter.Seq[Event]) error {
+	// Transient counts get a record of their own, which the log can empty.
+	lasting, transient := p.NewBatch(), p.NewBatch()
+	defer lasting.Release()
+	defer transient.Release()
+	lasting.trusted, transient.trusted = true, true
+	for ev := range events {
+		b := lasting
+		if record.Transient(ev.Category) {
+			b = transient
+		}
 		if err := b.Add(ev); errors.Is(err, fault.TooLarge) {
 			return err
 		}
 	}
-	r := b.builder.Record()
-	if len(r.Data) == 0 {
-		return nil
+	records := []record.Record{transient.builder.Record(), lasting.builder.Record()}
+	records[0].Transient = true
+	for _, r := range records {
+		if len(r.Data) > 0 {
+			if err := p.Log.AppendTx(ctx, tx, r); err != nil {
+				return err
+			}
+		}
 	}
-	p.events.Add(int64(b.events))
-	return p.Log.AppendTx(ctx, tx, r)
+	p.events.Add(int64(lasting.events))
+	return nil
 }
 
 // matchChosen is match for the events of AddTx, whose scopes are chosen already.

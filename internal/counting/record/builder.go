@@ -166,6 +166,8 @@ func (b *Builder) Size() int {
 type Record struct {
 	Data                 []byte
 	MinMinute, MaxMinute int64
+	// Transient says that all its counts are of transient series.
+	Transient bool
 }
 
 // Record packs the sums. The result shares no memory with the builder.

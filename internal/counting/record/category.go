@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/platform/wire"
@@ -11,10 +12,18 @@ import (
 const (
 	Hashtag = "hashtag"
 	Retweet = "retweet"
+	// Only tweets count into these three. No other category's name has a colon.
+	Link   = "tweet:link"
+	Phrase = "tweet:phrase"
+	Like   = "tweet:like"
 )
 
 // Builtin lists them.
-var Builtin = []string{Hashtag, Retweet}
+var Builtin = []string{Hashtag, Retweet, Link, Phrase, Like}
+
+// Transient reports whether a series is of phrases. They could rebuild a text that has been erased,
+// so they are never archived, are kept only for phrase.Life, and are hidden from user tokens.
+func Transient(series string) bool { return strings.HasPrefix(series, Phrase) }
 
 // CheckRoom refuses a category that is not among the known, if limit are, or if no path could name it.
 func CheckRoom(known []string, category string, limit int) error {

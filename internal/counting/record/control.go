@@ -24,6 +24,9 @@ func Removal(category string) Record {
 	return Record{Data: appendGroup(nil, removalPrefix+category, 0, nil)}
 }
 
+// Emptied returns the data that takes the place of a transient record's.
+func Emptied() []byte { return appendGroup(nil, controlPrefix+"emptied", 0, nil) }
+
 // Removed reports whether a record is a Removal, and of which category.
 func Removed(data []byte) (category string, ok bool) {
 	name := (&pack.Reader{Rest: data}).Bytes()

@@ -29,7 +29,7 @@ type Settings struct {
 
 // NewCategory returns the settings that a category has until they are changed.
 func NewCategory(name string) Category {
-	return Category{Name: name, Scopes: [][]string{}, Public: true}
+	return Category{Name: name, Scopes: [][]string{}, Public: !Transient(name)}
 }
 
 // With returns the settings after a change.

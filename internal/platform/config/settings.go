@@ -70,10 +70,12 @@ type Trends struct {
 	BucketCapacity int `env:"TRENDLINE_BUCKET_CAPACITY" default:"4096" help:"Items kept for each minute or hour."`
 	SketchWidth    int `env:"TRENDLINE_SKETCH_WIDTH" default:"262144" help:"Cells in each row of a count-min sketch."`
 	SketchDepth    int `env:"TRENDLINE_SKETCH_DEPTH" default:"4" help:"Rows of a count-min sketch."`
-	MaxCategories  int `env:"TRENDLINE_MAX_CATEGORIES" default:"64" help:"Categories of events, besides hashtag and retweet."`
+	MaxCategories  int `env:"TRENDLINE_MAX_CATEGORIES" default:"64" help:"Categories of events, besides those that tweets count into."`
 	MaxScopes      int `env:"TRENDLINE_MAX_SCOPES" default:"10000" help:"Scopes of one category."`
 	ScopeCapacity  int `env:"TRENDLINE_SCOPE_CAPACITY" default:"256" help:"Items kept for each minute or hour of a scope."`
 	RisingMinUsers int `env:"TRENDLINE_RISING_MIN_USERS" default:"3" help:"People that an item needs to be listed as rising."`
+
+	Phrases string `env:"TRENDLINE_PHRASES" default:"on" enum:"on,off" help:"on, or off to count no phrases and find no stories."`
 }
 
 // Timelines tunes tweets and their delivery.

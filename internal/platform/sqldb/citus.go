@@ -15,7 +15,8 @@ var citusFunctions string
 // DistributedTables are those that Citus spreads over its workers, each by its first column. The change log
 // and the rows that writers lock stay on the coordinator, so that they are ordered as on one PostgreSQL.
 var DistributedTables = strings.Fields(`tl_tweets tl_user_tweets tl_deleted_tweets tl_tweet_names tl_tweet_scopes tl_retweets
-	tl_responses tl_dependents tl_revisions tl_relations tl_relations_by_target tl_marks tl_marks_by_tweet tl_notifications tl_acts tl_terms`)
+	tl_responses tl_dependents tl_revisions tl_relations tl_relations_by_target tl_marks tl_marks_by_tweet tl_notifications tl_acts tl_terms
+	tl_tallies tl_tallies_by_scope tl_like_minutes`)
 
 // IsDistributed is SQL for whether Citus has the large tables.
 const IsDistributed = `to_regproc('tl_settle') IS NOT NULL`

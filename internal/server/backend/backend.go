@@ -11,6 +11,7 @@ import (
 
 	"github.com/trendline/trendline/internal/counting/ingest"
 	"github.com/trendline/trendline/internal/platform/access"
+	"github.com/trendline/trendline/internal/story"
 	"github.com/trendline/trendline/internal/webhook"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
@@ -21,6 +22,7 @@ type Backend struct {
 	Engine    *trending.Engine
 	Pipeline  *ingest.Pipeline
 	Timelines *timeline.Service
+	Stories   *story.Finder
 	Webhooks  *webhook.Service
 	// Verifier checks credentials.
 	Verifier *access.Verifier

@@ -37,6 +37,7 @@ const (
 	// Profiled says that the profile of User, who may be a group, changed.
 	Profiled
 	// Acted says that User did something that notifies Other, and Undone that User took it back.
+	// Every like is logged so. Other is empty for one that notifies nobody.
 	Acted
 	Undone
 	// Notified says that User's notification with the id in Tweet has a new act.
@@ -44,6 +45,9 @@ const (
 	// Tagged follows a change that is Posted, Edited or Removed, once for each hashtag by which Tweet may be in
 	// homes. Cited is the hashtag's hash. Removed has them only if the tweet was public.
 	Tagged
+	// Recounted says that some tweets have joined or left the trends in a way that no other change tells:
+	// by an import, or with an account's privacy. RecountedChanges makes them.
+	Recounted
 	knownKinds
 )
 
@@ -73,6 +77,8 @@ type Change struct {
 	// For Removed it may be ByImport.
 	Other string
 	Act   store.ActType
+	// Minute is the Unix minute in which a like was made.
+	Minute int64
 }
 
 // ByImport marks a change of the kind Removed that an import made.
@@ -123,6 +129,9 @@ func Encode(changes []Change) []byte {
 		if body = pack.AppendBytes(body, c.User); c.Kind&hasExtra != 0 {
 			extra = binary.AppendUvarint(binary.AppendUvarint(extra[:0], uint64(c.Cited)), uint64(c.Replied))
 			extra = binary.AppendUvarint(pack.AppendBytes(extra, c.Other), uint64(c.Act))
+			if c.Minute != 0 {
+				extra = binary.AppendUvarint(extra, uint64(c.Minute))
+			}
 			body = pack.AppendBytes(body, extra)
 		}
 	}
@@ -150,6 +159,7 @@ func decode(body []byte) ([]Change, error) {
 			return nil, errDamaged
 		case c.Kind < knownKinds:
 			c.Ties, c.Other, c.Act = Ties{UserHash(extra.Uvarint()), UserHash(extra.Uvarint())}, string(extra.Bytes()), store.ActType(extra.Uvarint())
+			c.Minute = int64(extra.Uvarint())
 		case flags&required != 0:
 			return nil, errTooOld
 		default:

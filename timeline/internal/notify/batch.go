@@ -36,7 +36,9 @@ func grouped(t store.ActType) bool { return t <= store.ActFollow }
 
 // apply stores the acts among changes. The number of statements does not depend on how many they are.
 func apply(ctx context.Context, tx *store.Tx, changes []changelog.Entry) error {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c changelog.Entry) bool { return c.Kind != changelog.Acted && c.Kind != changelog.Undone })
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c changelog.Entry) bool {
+		return (c.Kind != changelog.Acted && c.Kind != changelog.Undone) || c.Other == ""
+	})
 	if len(changes) == 0 {
 		return nil
 	}

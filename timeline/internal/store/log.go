@@ -158,6 +158,17 @@ func (q Queries) Position(ctx context.Context, consumer string) (seq int64, err 
 	return seq, cmp.Or(err, q.Settle(ctx))
 }
 
+// AddConsumer gives a consumer a position, unless it has one.
+func (db *DB) AddConsumer(ctx context.Context, consumer string, seq int64) error {
+	var known bool
+	if err := db.one(ctx, query(`SELECT true FROM tl_consumers WHERE name = $1`, consumer), &known); err != nil || known {
+		return err
+	}
+	return db.Write(ctx, func(t *Tx) error {
+		return t.exec(ctx, query(`INSERT INTO tl_consumers VALUES ($1, $2) ON CONFLICT (name) DO NOTHING`, consumer, seq))
+	})
+}
+
 // Advance moves a consumer's position, and locks it until the transaction ends. It
 // does nothing if the position is no longer from, or if the log has lost the head
 // up to which the consumer read it.

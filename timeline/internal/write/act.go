@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
@@ -15,6 +16,18 @@ func (t *txn) logAct(actor string, s store.Subject, done bool) {
 	c := changelog.Change{Kind: changelog.Undone, User: actor, Other: s.User, Act: s.Type, Tweet: s.Tweet}
 	if done {
 		c.Kind = changelog.Acted
+	}
+	t.log(c)
+}
+
+// logLike logs that a like was made or has ended. notified is whom it notifies, or "".
+func (t *txn) logLike(m store.Mark, notified string, done bool) {
+	c := changelog.Change{Kind: changelog.Undone, User: m.User, Act: store.ActLike, Tweet: m.Tweet, Minute: snowflake.Time(m.Stamp).Unix() / 60}
+	if done {
+		c.Kind = changelog.Acted
+	}
+	if notified != m.User {
+		c.Other = notified
 	}
 	t.log(c)
 }

@@ -40,7 +40,7 @@ func (t *txn) count(tweet *store.Tweet, tags []hashtag.Tag, scopes string, n int
 // errNotCounted reports the failure of a hook. Whatever its kind, it is not the fault of
 // each request in the group.
 func errNotCounted(cause error) error {
-	return fault.Unavailable.Wrap(cause, "hashtags and retweets cannot be counted now")
+	return fault.Unavailable.Wrap(cause, "tweets cannot be counted in the trends now")
 }
 
 // recount counts tweets n times as responses to the tweets that they point to, whose

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/trendline/trendline/internal/hashtag"
+	"github.com/trendline/trendline/internal/phrase"
 	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/check"
 	"github.com/trendline/trendline/timeline/internal/search"
@@ -18,7 +19,7 @@ func (t *txn) insertPosts(posts []*Post, known *knownTweets) error {
 	var postings search.Postings
 	var dependents []store.Dependent
 	var counted []countable
-	var kept []int64
+	var kept, tallied []int64
 	for i, p := range posts {
 		tweet := &p.tweet
 		tweets[i], dependents = tweet, appendDependents(dependents, tweet, p.Original)
@@ -30,13 +31,16 @@ func (t *txn) insertPosts(posts []*Post, known *knownTweets) error {
 		}
 		if p.imported {
 			postings.Add(tweet.ID, p.terms)
-			t.logRewritten(tweet.Source())
+			if t.logRewritten(tweet.Source()); t.mayBeTallied(tweet) {
+				tallied = append(tallied, tweet.ID)
+			}
 		} else if t.logPosted(tweet, p.tags); tweet.Batch != 0 {
 			for _, s := range subjectsOf(tweet, known.byID) {
 				t.logAct(tweet.User, s, true)
 			}
 		}
 	}
+	t.logRecounted(tallied)
 	// An import can bring a tweet after its replies and quotes.
 	responses, err := t.CountResponses(t.ctx, kept)
 	if err != nil {
@@ -44,6 +48,17 @@ func (t *txn) insertPosts(posts []*Post, known *knownTweets) error {
 	}
 	return cmp.Or(t.InsertTweets(t.ctx, tweets), t.InsertDependents(t.ctx, dependents), t.InsertBlocks(t.ctx, postings.Blocks()),
 		t.recount(responses, tweets, 1), t.countIn(counted))
+}
+
+// mayBeTallied reports whether a new tweet may have links or phrases to count. It spares
+// the log, and its consumer, most of an import of history.
+func (t *txn) mayBeTallied(tweet *store.Tweet) bool {
+	recent := t.began.Now.Sub(snowflake.Time(tweet.ID)) < phrase.Life
+	return !tweet.Uncounted && tweet.Original == 0 && (recent || len(hashtag.Links(tweet.Text)) > 0)
+}
+
+func (t *txn) logRecounted(ids []int64) {
+	t.changes = append(t.changes, changelog.RecountedChanges(ids)...)
 }
 
 // addTweets counts a tweet n times for its author, and for its group.

@@ -113,8 +113,12 @@ func (t *txn) changeMarks(markings []*Marking) error {
 			counts.add(m.Mark, 1)
 			now[m.MarkKey] = m.Mark
 		}
-		if m.Kind == store.Like && m.On != exists && !m.imported && tweet != nil {
-			t.logAct(m.User, store.Subject{User: tweet.User, Type: store.ActLike, Tweet: m.Tweet}, m.On)
+		if m.Kind == store.Like && m.On != exists {
+			var notified string
+			if !m.imported && tweet != nil {
+				notified = tweet.User
+			}
+			t.logLike(cmp.Or(old, m.Mark), notified, m.On)
 		}
 	}
 	return cmp.Or(t.DeleteMarks(t.ctx, lacking(stored, now)), t.InsertMarks(t.ctx, lacking(now, stored)), t.saveTallies(tallies))

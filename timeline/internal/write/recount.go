@@ -91,6 +91,13 @@ func (t *txn) recountTrends(tweets []*store.Tweet) error {
 			entering, counted = append(entering, tweet), append(counted, countable{tweet, original, tagsOf(tweet)})
 		}
 	}
+	var moved []int64
+	for _, tweet := range slices.Concat(leaving, entering) {
+		if tweet.Original == 0 {
+			moved = append(moved, tweet.ID)
+		}
+	}
+	t.logRecounted(moved)
 	return cmp.Or(t.retractTags(leaving, tagsOf), t.SetUncounted(t.ctx, leaving, true), t.countIn(counted), t.SetUncounted(t.ctx, entering, false))
 }
 

@@ -1,11 +1,35 @@
 package write
 
 import (
+	"context"
+	"database/sql"
 	"fmt"
 
 	"github.com/trendline/trendline/internal/hashtag"
 	"github.com/trendline/trendline/timeline/internal/store"
 )
+
+// ScopesFunc is timeline.Options.Scopes. It may be nil.
+type ScopesFunc func(ctx context.Context, tx *sql.Tx, category string, metadata []string) ([]string, error)
+
+// Choose returns the scopes of a category for each tweet's metadata, or nil if there are none.
+func (f ScopesFunc) Choose(ctx context.Context, tx *store.Tx, category string, metadata []string) ([]string, error) {
+	if f == nil || len(metadata) == 0 {
+		return nil, nil
+	}
+	inner, err := tx.SQL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := f(ctx, inner, category, metadata)
+	if err == nil && len(chosen) != 0 && len(chosen) != len(metadata) {
+		err = fmt.Errorf("the option Scopes gave %d results for %d tweets", len(chosen), len(metadata))
+	}
+	if err != nil {
+		return nil, errNotCounted(err)
+	}
+	return chosen, nil
+}
 
 // countable is a public tweet, with its original if it is a retweet, and its hashtags.
 type countable struct {
@@ -49,19 +73,9 @@ func (t *txn) chooseScopes(category string, posts []countable, byTweet map[int64
 			ids, metadata = append(ids, p.tweet.ID), append(metadata, m)
 		}
 	}
-	if len(ids) == 0 || t.config.Scopes == nil {
-		return nil
-	}
-	tx, err := t.SQL(t.ctx)
+	chosen, err := t.config.Scopes.Choose(t.ctx, t.Tx, category, metadata)
 	if err != nil {
 		return err
-	}
-	chosen, err := t.config.Scopes(t.ctx, tx, category, metadata)
-	if err == nil && len(chosen) != 0 && len(chosen) != len(ids) {
-		err = fmt.Errorf("the option Scopes gave %d results for %d tweets", len(chosen), len(ids))
-	}
-	if err != nil {
-		return errNotCounted(err)
 	}
 	var scoped []int64
 	var scopes []string

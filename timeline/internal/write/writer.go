@@ -31,7 +31,7 @@ type Config struct {
 	CelebrityThreshold, MaxFollows int64
 	// Hook and Scopes may be nil.
 	Hook   func(context.Context, *sql.Tx, []Count) error
-	Scopes func(ctx context.Context, tx *sql.Tx, category string, metadata []string) ([]string, error)
+	Scopes ScopesFunc
 	// Now is the clock, or nil for the database's.
 	Now func() time.Time
 }

@@ -1,0 +1,146 @@
+package story
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trendline/trendline/timeline"
+)
+
+const (
+	maxTerms = 10
+	// maxSamples leaves room for those that a viewer may not see.
+	maxSamples = 8
+)
+
+// ownShare is how many of a term's tweets a story must have, for the term to be its own.
+const ownShare = 0.5
+
+// Story is some rising terms about one event.
+type Story struct {
+	Title string
+	// Terms are phrases, hashtags with their #, and links, the most telling first.
+	Terms []string
+	// Users estimates the people who have written about it in their own words.
+	Users int64
+	Score float64
+	// StartedAt is the time of its first sampled tweet.
+	StartedAt time.Time
+	// Tweets are its most typical ones, each by another author.
+	Tweets []timeline.ID
+}
+
+// owned is a term of one story.
+type owned struct {
+	*term
+	docs []*doc // the story's that have it
+	// rise is how far above its usual level the story takes it, in standard deviations.
+	rise float64
+}
+
+// find returns the stories of a window, the highest score first.
+func find(in input) (stories []Story) {
+	c := newCorpus(in)
+	words := countWords(c.docs)
+	for _, k := range c.clusters() {
+		if s, ok := c.tell(k, words); ok {
+			stories = append(stories, s)
+		}
+	}
+	slices.SortStableFunc(stories, func(a, b Story) int { return cmp.Compare(b.Score, a.Score) })
+	return stories
+}
+
+// tell makes a story of a cluster, unless the cluster has too little of its own.
+func (c *corpus) tell(k *cluster, words wordCounts) (s Story, ok bool) {
+	w := &wording{c, words, countWords(k.docs), len(k.docs)}
+	terms := distinct(slices.DeleteFunc(c.ownTerms(k), func(t owned) bool { return t.words > 0 && !w.standsAlone(t) }))
+	if len(terms) == 0 {
+		return s, false
+	}
+	// If the sample is only a part of the window, the counts tell by how much to scale it.
+	scale := max(1, terms[0].users/float64(authors(terms[0].term.docs)))
+	s = Story{Title: strings.Clone(w.title(terms)), Users: int64(math.Round(scale * float64(authors(k.docs)))), StartedAt: k.docs[0].CreatedAt, Tweets: k.samples()}
+	for _, t := range terms {
+		if s.Terms = append(s.Terms, strings.Clone(t.key)); !t.short { // A few tweets in a second language make its short words rise.
+			s.Score += t.rise * t.rise
+		}
+	}
+	for _, d := range k.docs {
+		if d.CreatedAt.Before(s.StartedAt) {
+			s.StartedAt = d.CreatedAt
+		}
+	}
+	// The fewest people who make a story score this with one term that is wholly new. A lone word is
+	// more often chance than news, and takes twice the people.
+	least := float64(c.least * c.least)
+	if len(terms) == 1 && terms[0].words == 1 {
+		least *= 4
+	}
+	return s, s.Score >= least
+}
+
+// ownTerms returns the terms most of whose tweets are in a cluster, the most telling first.
+func (c *corpus) ownTerms(k *cluster) (terms []owned) {
+	within := map[*term][]*doc{}
+	for _, d := range k.docs {
+		for _, f := range d.features {
+			if f.rising {
+				within[f.term] = append(within[f.term], d)
+			}
+		}
+	}
+	for t, docs := range within {
+		share := float64(len(docs)) / float64(len(t.docs))
+		if share > ownShare && authors(docs) >= c.least {
+			terms = append(terms, owned{t, docs, share * (t.users - t.expected) / math.Sqrt(t.expected+1)})
+		}
+	}
+	slices.SortFunc(terms, func(a, b owned) int {
+		return cmp.Or(cmp.Compare(b.appeal(), a.appeal()), strings.Compare(a.key, b.key))
+	})
+	return terms
+}
+
+// appeal orders a story's terms. It prefers a longer phrase that keeps most of its people:
+// "tested positive" to "tested". A hashtag or a link counts as two words.
+func (t owned) appeal() float64 { return t.rise * (1 + 0.5*float64(cmp.Or(t.words, 2)-1)) }
+
+// distinct returns the first terms that do not just repeat a part of an earlier one, or add to it.
+func distinct(terms []owned) (kept []owned) {
+	for _, t := range terms {
+		if len(kept) < maxTerms && !slices.ContainsFunc(kept, t.repeats) {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// repeats reports whether a phrase overlaps another in most of its tweets.
+func (t owned) repeats(other owned) bool {
+	if t.words == 0 || other.words == 0 {
+		return false
+	}
+	overlapping := 0
+	for _, d := range t.docs {
+		a, b := d.place(t.key), d.place(other.key)
+		if a.From < b.To && b.From < a.To {
+			overlapping++
+		}
+	}
+	return 2*overlapping > len(t.docs)
+}
+
+// samples returns the tweets that are nearest to the centre, one for each author.
+func (k *cluster) samples() (ids []timeline.ID) {
+	seen := map[string]bool{}
+	for _, d := range slices.SortedStableFunc(slices.Values(k.docs), func(a, b *doc) int { return cmp.Compare(k.cosine(b), k.cosine(a)) }) {
+		if !seen[d.UserID] && len(ids) < maxSamples {
+			ids, seen[d.UserID] = append(ids, d.ID), true
+		}
+	}
+	return ids
+}

@@ -1,0 +1,122 @@
+package tally
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+	"sync/atomic"
+	"time"
+
+	"github.com/trendline/trendline/internal/phrase"
+	"github.com/trendline/trendline/internal/platform/pause"
+	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
+	"github.com/trendline/trendline/timeline/internal/store"
+	"github.com/trendline/trendline/timeline/internal/write"
+)
+
+const (
+	consumerName = "tally"
+	// These bound the tweets of a batch. Where writes wait for it, it is smaller.
+	batchTweets          = 2048
+	batchTweetsOneWriter = 256
+	// changesPerTweet allows for the changes that are passed over, and for likes that share a tweet.
+	changesPerTweet = 4
+)
+
+// Config has the fields of timeline.Options that bear on the tally.
+type Config struct {
+	Hook    func(context.Context, *sql.Tx, iter.Seq[write.Count]) error
+	Scopes  write.ScopesFunc
+	Phrases bool
+}
+
+// Tally keeps the counts in step with the change log. Without a hook it counts nothing, and leaves
+// the log to the services that have one.
+type Tally struct {
+	db       *store.DB
+	log      *changelog.Log
+	config   Config
+	consumer *changelog.Consumer
+	limit    int
+	// start is where the consumer starts if it is new, and registered says that it has a position.
+	start      int64
+	registered atomic.Bool
+}
+
+// New returns the tally of a database.
+func New(db *store.DB, log *changelog.Log, config Config) *Tally {
+	t := &Tally{db: db, log: log, config: config, limit: batchTweets}
+	if db.OneWriter() {
+		t.limit = batchTweetsOneWriter
+	}
+	t.consumer = log.NewConsumer(consumerName, changesPerTweet*t.limit, t.prepare)
+	return t
+}
+
+// StartAt says where to begin in a database that has never been tallied. It must come before Run and CatchUp.
+func (t *Tally) StartAt(head store.Head) { t.start = head.Seq }
+
+// register gives the consumer a position. A migration cannot, because the log keeps whatever
+// a consumer has yet to read, and a program without a hook would never read it.
+func (t *Tally) register(ctx context.Context) error {
+	if t.registered.Load() {
+		return nil
+	}
+	err := t.db.AddConsumer(ctx, consumerName, t.start)
+	t.registered.Store(err == nil)
+	return err
+}
+
+// Run is changelog.Consumer.Run.
+func (t *Tally) Run(life context.Context, work bool, interval time.Duration, failed func(error)) {
+	if t.config.Hook == nil {
+		return
+	}
+	for t.register(life) != nil && pause.For(life, interval) { // The database is down or full, which others report.
+	}
+	t.consumer.Run(life, work, interval, failed)
+}
+
+// CatchUp is changelog.Consumer.CatchUp.
+func (t *Tally) CatchUp(ctx context.Context, head store.Head) error {
+	if t.config.Hook == nil {
+		return nil
+	}
+	if err := t.register(ctx); err != nil {
+		return err
+	}
+	return t.consumer.CatchUp(ctx, head)
+}
+
+// Pending is changelog.Consumer.Pending.
+func (t *Tally) Pending() int64 {
+	if t.config.Hook == nil {
+		return 0
+	}
+	return t.consumer.Pending()
+}
+
+func (t *Tally) prepare(ctx context.Context, changes []changelog.Entry) (n int, write func(*store.Tx) error, err error) {
+	b := newBatch(&t.config)
+	for ; n < len(changes) && b.size() < t.limit; n++ {
+		b.note(&changes[n])
+	}
+	return n, func(tx *store.Tx) error { return b.apply(ctx, tx) }, nil
+}
+
+// Sweep deletes the texts that have outlived their phrases. Their counts expire by themselves.
+func (t *Tally) Sweep(ctx context.Context, now time.Time) error {
+	for {
+		old, err := t.db.OldestPhraseTallies(ctx, firstID(now.Add(-phrase.Life)), t.limit)
+		if err != nil || len(old) == 0 {
+			return err
+		}
+		if err := t.db.Write(ctx, func(tx *store.Tx) error { return tx.ReplaceTallies(ctx, old, nil) }); err != nil {
+			return err
+		}
+	}
+}
+
+// firstID returns the lowest id of a tweet that is no older than t.
+func firstID(t time.Time) int64 { return snowflake.New(t.UnixMilli(), 0) }
