@@ -28,7 +28,7 @@ var (
 		"GET /v1/users", "GET /v1/users/:id/likes", "GET /v1/users/:id/groups",
 		"GET /v1/groups/:id", "PUT /v1/groups/:id", "DELETE /v1/groups/:id", "GET /v1/groups/:id/tweets",
 		"GET /v1/groups/:id/members", "PUT /v1/groups/:id/members/:user", "DELETE /v1/groups/:id/members/:user",
-		"GET /v1/topk", "GET /v1/trending", "GET /v1/history", "GET /v1/categories",
+		"GET /v1/topk", "GET /v1/trending", "GET /v1/history", "GET /v1/stories", "GET /v1/categories",
 	}
 	forModerators = []string{"GET /v1/blocklist", "PUT /v1/blocklist", "DELETE /v1/blocklist", "PUT /v1/users/:id/suspension", "DELETE /v1/users/:id/suspension"}
 	forOwner      = []string{

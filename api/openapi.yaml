@@ -522,6 +522,20 @@ paths:
         "200": {description: The list, content: {application/json: {schema: {$ref: "#/components/schemas/Trending"}}}}
         "304": *unchanged
         default: *problem
+  /v1/stories:
+    get:
+      operationId: getStories
+      tags: [trends]
+      summary: Group the rising phrases, hashtags and links into stories
+      description: 404 while TRENDLINE_PHRASES is off. A scope must be declared for the category tweet:phrase.
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 50}, description: The default is 10.}
+        - {name: window, in: query, schema: {type: string}, description: From 1m to 7d. The default is 1h.}
+        - *scope
+        - {name: viewer, in: query, schema: {type: string}, description: The user for whom a server key asks. It decides which sample tweets are shown.}
+      responses:
+        "200": {description: The stories, content: {application/json: {schema: {$ref: "#/components/schemas/Stories"}}}}
+        default: *problem
   /v1/history:
     get:
       operationId: getHistory
@@ -564,7 +578,7 @@ paths:
       operationId: getBlocklist
       tags: [trends]
       summary: List blocked items, or see whether one is blocked
-      description: &moderators Server keys, and moderators' tokens unless the category is private.
+      description: &moderators Server keys, and moderators' tokens unless the category is private. Moderators may block phrases.
       parameters: [*category, {name: item, in: query, schema: {type: string}}]
       responses:
         "200":
@@ -1051,6 +1065,29 @@ components:
         max_count: {type: integer, format: int64, description: The true count is at most this.}
         score: &real {type: number, format: double}
         users: &people {type: integer, format: int64, description: "Distinct users, estimated; absent where unknown."}
+        expected: {type: number, format: double, description: "For by=rising: the users that the item's history predicts. Absent when 0."}
+    Stories:
+      type: object
+      required: [window, start, end, stories]
+      properties:
+        window: {type: string}
+        start: *time
+        end: *time
+        stories: {type: array, items: {$ref: "#/components/schemas/Story"}}
+        stale: *stale
+        rebuilding: *rebuilding
+        scope: *fields
+    Story:
+      type: object
+      required: [rank, title, terms, users, score, started_at, tweets]
+      properties:
+        rank: {type: integer}
+        title: {type: string}
+        terms: {type: array, items: {type: string}, description: "Phrases, hashtags with their #, and links, the most telling first."}
+        users: {type: integer, format: int64, description: "The people who wrote about it in their own words, estimated."}
+        score: *real
+        started_at: *time
+        tweets: {type: array, items: {$ref: "#/components/schemas/Tweet"}, description: Up to three typical tweets.}
     Trending:
       type: object
       required: [window, by, start, end, trends]

@@ -55,7 +55,10 @@ func (s scene) as(who string) caller {
 	return s.bearing(s.token(who))
 }
 
-var keptName = regexp.MustCompile(`\$\w+`)
+var (
+	keptName = regexp.MustCompile(`\$\w+`)
+	lagging  = regexp.MustCompile(`/notifications|/v1/(trending|topk|history|stories)`)
+)
 
 func (s scene) fill(text string) string {
 	return keptName.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(s.ids[name], name) })
@@ -66,7 +69,7 @@ func (s scene) play(steps []step) {
 	s.t.Helper()
 	for i, st := range steps {
 		line, name, keeps := strings.Cut(st.line, " as ")
-		if strings.Contains(line, "/notifications") || strings.Contains(line, "/v1/trending") {
+		if lagging.MatchString(line) {
 			s.sync()
 		}
 		s.clock.Advance(time.Millisecond)

@@ -60,14 +60,14 @@ func (s *site) watchPeak(name string) (stop func() float64) {
 	return func() float64 { return slices.Max(values()) }
 }
 
-// backlog returns the changes that wait for fan-out, the search index or notifications, and how
+// backlog returns the changes that wait for fan-out, the search index, notifications or the tally, and how
 // long ago the trends last had nothing left to count. That lag is never zero.
 func (s *site) backlog() (pending float64, foldLag time.Duration) {
 	s.b.Helper()
 	values, err := s.scrape("trendline_fanout_pending_changes", "trendline_search_pending_changes", "trendline_notification_pending_changes",
-		"trendline_fold_lag_seconds")
+		"trendline_tally_pending_changes", "trendline_fold_lag_seconds")
 	s.must(err)
-	return values[0] + values[1] + values[2], time.Duration(values[3] * float64(time.Second))
+	return values[0] + values[1] + values[2] + values[3], time.Duration(values[4] * float64(time.Second))
 }
 
 // catchUp waits until fan-out, the search index and the trends have all that was

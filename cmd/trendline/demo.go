@@ -49,7 +49,7 @@ func (c *demoCmd) Run(ctx context.Context, con *console) error {
 	}
 	fmt.Fprintf(con.out, "Made up %d users, %d follows, %d tweets, %d likes and %d events. %s is bursting.\n",
 		sent.Users, sent.Follows, sent.Tweets, sent.Likes, sent.Events, d.Burst())
-	fmt.Fprintln(con.out, "See the dashboard, or run: trendline top --by rising")
+	fmt.Fprintln(con.out, "See the dashboard, or run: trendline top --stories")
 	fmt.Fprintln(con.out, "Live traffic is flowing. Ctrl-C stops it.")
 
 	if c.Duration > 0 {

@@ -12,7 +12,7 @@ import (
 
 // rangeFlags say what top and recount rank.
 type rangeFlags struct {
-	Category string            `short:"c" aliases:"type" default:"hashtag" help:"What to rank: hashtag, retweet, or a type of your events."`
+	Category string            `short:"c" aliases:"type" default:"hashtag" help:"What to rank: hashtag, retweet, tweet:link, tweet:phrase, tweet:like, or a type of your events."`
 	K        int               `short:"k" default:"10" help:"How many items, up to 2000."`
 	Window   config.Duration   `short:"w" placeholder:"1h" help:"How far back, such as 5m or 7d; for an exact count, any length."`
 	Start    timeFlag          `placeholder:"TIME" help:"Instead of a window: from this time, in RFC 3339 or Unix seconds, or this day in UTC."`

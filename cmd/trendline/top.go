@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -15,13 +16,13 @@ import (
 	"github.com/trendline/trendline/internal/cli/client"
 	"github.com/trendline/trendline/internal/platform/config"
 	"github.com/trendline/trendline/internal/platform/printable"
-	"github.com/trendline/trendline/trending"
 )
 
 type topCmd struct {
 	rangeFlags `embed:""`
 	By         string `enum:"count,decay,rising,users" default:"count" help:"Rank by count, decay, rising or users."`
 	Exact      bool   `help:"Recount from the log and the archive."`
+	Stories    bool   `help:"Show what people are talking about: the rising phrases, hashtags and links, grouped by event."`
 
 	Watch    bool          `help:"Keep showing the list as it changes."`
 	Interval time.Duration `default:"1s" help:"How often to ask, when watching."`
@@ -34,6 +35,7 @@ func (*topCmd) Help() string {
 	return `Examples:
 
 	trendline top
+	trendline top --stories
 	trendline top --by rising --window 15m --watch
 	trendline top --category ip -k 100 --json
 	trendline top -c product --scope country=DE --scope department=shoes --by users
@@ -79,20 +81,32 @@ func (c *topCmd) Run(ctx context.Context, con *console) error {
 }
 
 func (c *topCmd) fetch(ctx context.Context, server *client.Client) (string, error) {
+	if c.Stories {
+		query, err := c.storyParams()
+		if err != nil {
+			return "", err
+		}
+		return fetchAs(ctx, server, "/v1/stories", query, c.JSON, storyText)
+	}
 	query := c.params(c.By)
 	query.Set("exact", strconv.FormatBool(c.Exact))
-	var reply json.RawMessage
-	if err := server.Get(ctx, "/v1/topk", query, &reply); err != nil {
+	return fetchAs(ctx, server, "/v1/topk", query, c.JSON, topTable)
+}
+
+// fetchAs returns a reply as layout shows it, or as it is.
+func fetchAs[Reply any](ctx context.Context, server *client.Client, path string, query url.Values, asJSON bool, layout func(*Reply) string) (string, error) {
+	var raw json.RawMessage
+	if err := server.Get(ctx, path, query, &raw); err != nil {
 		return "", errors.New(strings.Replace(err.Error(), "needs exact=true", "needs --exact", 1))
 	}
-	if c.JSON {
-		return printable.JSON(strings.TrimSpace(string(reply))) + "\n", nil
+	if asJSON {
+		return printable.JSON(strings.TrimSpace(string(raw))) + "\n", nil
 	}
-	var result trending.Result
-	if err := json.Unmarshal(reply, &result); err != nil {
+	var reply Reply
+	if err := json.Unmarshal(raw, &reply); err != nil {
 		return "", err
 	}
-	return topTable(&result), nil
+	return layout(&reply), nil
 }
 
 // frame is one update of a watched list: drawn over the last on a terminal, and after it elsewhere.

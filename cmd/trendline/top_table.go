@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rivo/uniseg"
 
@@ -17,9 +18,8 @@ const maxItemWidth = 48
 
 // topTable lays out a list, with the columns that say something about it.
 func topTable(r *trending.Result) string {
-	const minute = "2006-01-02 15:04"
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s by %s, %s to %s UTC\n", printable.String(title(r)), printable.String(string(r.By)), r.Start.UTC().Format(minute), r.End.UTC().Format(minute))
+	fmt.Fprintf(&b, "%s by %s, %s\n", printable.String(title(r.Category, r.Scope)), printable.String(string(r.By)), timeRange(r.Start, r.End))
 	columns := []struct {
 		title string
 		shown bool
@@ -57,25 +57,34 @@ func topTable(r *trending.Result) string {
 	if !r.Exact && r.MaxUnlisted != nil && len(r.Items) > 0 {
 		b.WriteString(grouped.Sprintf("No other item has more than %d.\n", *r.MaxUnlisted))
 	}
-	if r.Stale {
-		b.WriteString("This list is old: the server cannot reach Redis.\n")
-	}
-	if r.Rebuilding {
-		b.WriteString("These counts are not whole yet: the server is rebuilding them.\n")
-	}
-	return b.String()
+	return b.String() + warnings(r.Stale, r.Rebuilding)
 }
 
-// title names a list's category and scope, as in "product (country=DE)".
-func title(r *trending.Result) string {
-	if len(r.Scope) == 0 {
-		return r.Category
+func warnings(stale, rebuilding bool) (lines string) {
+	if stale {
+		lines += "This list is old: the server cannot reach Redis.\n"
+	}
+	if rebuilding {
+		lines += "These counts are not whole yet: the server is rebuilding them.\n"
+	}
+	return lines
+}
+
+func timeRange(start, end time.Time) string {
+	const minute = "2006-01-02 15:04"
+	return start.UTC().Format(minute) + " to " + end.UTC().Format(minute) + " UTC"
+}
+
+// title names a list and its scope, as in "product (country=DE)".
+func title(name string, scope map[string]string) string {
+	if len(scope) == 0 {
+		return name
 	}
 	var fields []string
-	for _, name := range slices.Sorted(maps.Keys(r.Scope)) {
-		fields = append(fields, name+"="+r.Scope[name])
+	for _, field := range slices.Sorted(maps.Keys(scope)) {
+		fields = append(fields, field+"="+scope[field])
 	}
-	return r.Category + " (" + strings.Join(fields, ", ") + ")"
+	return name + " (" + strings.Join(fields, ", ") + ")"
 }
 
 func usersCell(item trending.Item) string {

@@ -4,13 +4,16 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/trending"
 )
 
@@ -78,5 +81,24 @@ func TestTopWatches(t *testing.T) {
 	stop()
 	if _, _ = io.Copy(io.Discard, screen); <-status != 0 {
 		t.Error("an interrupted watch must exit with 0")
+	}
+}
+
+func TestTopShowsStories(t *testing.T) {
+	s := startTarget(t, "")
+	s.command(0, `user_id,text
+ann,Nobody can believe that the Otters won
+bo,Otters won at last
+cy,Grandad cried when our Otters won
+`, "import", "tweets", "-")
+	testserver.Eventually(t, func() error {
+		out, _ := s.command(0, "", "top", "--stories", "-k", "3", "--window", "2h")
+		if !regexp.MustCompile(`^stories, .* UTC\n   1  Otters won  \(3 people, since \d\d:\d\d\)\n      otters won\n      @bo: Otters won at last\n$`).MatchString(out) {
+			return errors.New(out)
+		}
+		return nil
+	})
+	if _, said := s.command(exitFailure, "", "top", "--stories", "--by", "rising"); !strings.Contains(said, "not with --category, --by") {
+		t.Error(said)
 	}
 }

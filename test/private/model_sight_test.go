@@ -119,5 +119,11 @@ func (m *model) trends() map[string]map[string]int {
 			tags[t.tag]++
 		}
 	}
-	return map[string]map[string]int{"hashtag": tags, "retweet": retweets}
+	likes := map[string]int{}
+	for _, liked := range m.likes {
+		for _, l := range where(liked, func(l label) bool { return m.live(l) && m.public(l) }) {
+			likes[m.id(l)]++
+		}
+	}
+	return map[string]map[string]int{"hashtag": tags, "retweet": retweets, "tweet:like": likes}
 }

@@ -27,6 +27,7 @@ var exempt = map[string]string{
 	"GET /healthz":                static,
 	"GET /readyz":                 static,
 	"GET /v1/categories":          "it has only the names of categories",
+	"GET /v1/stories":             "the model's tweets are too short to make one, so TestStoriesArePrivate in the package api covers it",
 	"GET /metrics":                serversOnly,
 	"GET /v1/status":              serversOnly,
 	"GET /debug/pprof/":           serversOnly,

@@ -58,6 +58,13 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 		}
 	}
 	leader("retweet", "count")
+	var told struct{ Stories []struct{ Title string } }
+	get("/v1/stories", nil, &told)
+	for i, words := range []string{"green comet", "old willow", "lackberries"} {
+		if len(told.Stories) != 3 || !strings.Contains(told.Stories[i].Title, words) {
+			t.Errorf("the stories are %q, want %q at place %d of 3", told.Stories, words, i+1)
+		}
+	}
 
 	var home struct {
 		Tweets []struct {

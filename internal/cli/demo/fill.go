@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/trendline/trendline/internal/cli/client"
@@ -59,7 +60,7 @@ func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) 
 
 // fillSocial imports each kind after those that it depends on.
 func (d *Demo) fillSocial(ctx context.Context, now time.Time) (Totals, error) {
-	follows, tweets := d.social.follows(), append(d.social.past(now), d.social.clubTweets(now)...)
+	follows, tweets := d.social.follows(), slices.Concat(d.social.past(now), d.social.news(now), d.social.clubTweets(now))
 	tweets = append(tweets, d.social.replies(tweets, now)...)
 	likes := d.social.likes(tweets, now)
 	totals := Totals{Users: len(users), Follows: len(follows), Tweets: len(tweets), Likes: len(likes)}

@@ -3,6 +3,15 @@ package demo
 // A line is a tweet's text, and the description of its picture if it has one.
 type line struct{ text, picture string }
 
+// by returns the line as a user's tweet.
+func (l line) by(user string) tweet {
+	t := tweet{UserID: user, Text: l.text}
+	if l.picture != "" {
+		t.Media = []media{{"https://example.com/picture.jpg", "image", l.picture}}
+	}
+	return t
+}
+
 var everydayLines = []line{
 	{text: "Found the perfect pebble. Taking no further questions today. #PondLife"},
 	{text: "The lily pads have been rearranged again and nobody is owning up. #PondLife"},
@@ -33,17 +42,6 @@ var everydayLines = []line{
 	{text: "今天的竹子特别好吃，吃完就去睡觉。 #NapClub"},
 	{text: "오늘 도토리를 백 개나 모았어요. #AcornSeason"},
 	{text: "Η θάλασσα σήμερα είναι λάδι. #PondLife"},
-}
-
-// burstLines each take the tag that is bursting.
-var burstLines = []line{
-	{text: "Everyone out of the burrow. You have to see this. %s"},
-	{text: "The whole pond has gone quiet, even the frogs. %s", picture: "A crowd on the bank"},
-	{text: "I was told there would be snacks, but this is better. %s"},
-	{text: "Woke the entire colony for this and regret nothing. %s #NightShift"},
-	{text: "لم أرَ شيئًا أجمل من هذا في حياتي! %s"},
-	{text: "すごい！みんな早く外に出て！ %s"},
-	{text: "¡Salgan todos, que esto no se ve cada día! %s"},
 }
 
 // firstNames are in the order of users.

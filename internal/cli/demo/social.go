@@ -77,18 +77,10 @@ func (s *socialGenerator) deal(deck *[]line, lines []line) line {
 
 // tweet returns something that was said at a time.
 func (s *socialGenerator) tweet(at time.Time) tweet {
-	var l line
 	if since := at.Sub(s.firstBurst); hashtags.burstRate(0, since) > 1 && s.random.IntN(4) == 0 {
-		l = s.deal(&s.burst, burstLines)
-		l.text = fmt.Sprintf(l.text, hashtags.bursting(since)[0])
-	} else {
-		l = s.deal(&s.everyday, everydayLines)
+		return s.deal(&s.burst, burstLines[hashtags.turn(since)]).by(s.author())
 	}
-	t := tweet{UserID: s.author(), Text: l.text}
-	if l.picture != "" {
-		t.Media = []media{{"https://example.com/picture.jpg", "image", l.picture}}
-	}
-	return t
+	return s.deal(&s.everyday, everydayLines).by(s.author())
 }
 
 // past returns the tweets and retweets of the hour before now, oldest first.
@@ -97,7 +89,7 @@ func (s *socialGenerator) past(now time.Time) []tweet {
 	var tweets []tweet
 	for i := range count {
 		at := now.Add(-time.Duration(count-i) * apart).UTC()
-		t := s.tweet(at)
+		t := s.deal(&s.everyday, everydayLines).by(s.author())
 		t.CreatedAt, t.ExternalID = at, fmt.Sprintf("demo-%d-%d", now.UnixMilli(), i)
 		tweets = append(tweets, t)
 		if i%4 != 0 {

@@ -66,10 +66,11 @@ const (
 	burstLead = 14 * time.Minute
 )
 
-// bursting returns the items whose turn it is, a time after the first burst began.
-func (c category) bursting(since time.Duration) []string {
-	return c.bursts[int(max(since, 0)/burstEvery)%len(c.bursts)]
-}
+// turn returns which burst it is, a time after the first began.
+func (c category) turn(since time.Duration) int { return int(max(since, 0)/burstEvery) % len(c.bursts) }
+
+// bursting returns the items whose turn it is.
+func (c category) bursting(since time.Duration) []string { return c.bursts[c.turn(since)] }
 
 // burstRate returns the count a minute of the bursting item in the given place.
 func (c category) burstRate(place int, since time.Duration) float64 {
