@@ -3,6 +3,7 @@ package trending
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/trendline/trendline/internal/counting/bucket"
 )
@@ -23,8 +24,12 @@ type period struct {
 
 // baseline holds the earlier periods from which an item's expected users are
 // estimated. A period in which the category had no events at all is left out of the
-// means.
+// means and the median.
 type baseline struct {
+	// A window of one to four days is compared with these two alone.
+	days      []period // the window's hours on earlier days
+	oldestDay period   // the first of them that is kept, which for a window of a day is a week before
+
 	seasonal        [][]period // for each earlier day, the periods around the window's time of day
 	previousDay     []period   // the day before the window
 	previousWindows []period   // for a window under an hour, the six windows before it
@@ -33,8 +38,10 @@ type baseline struct {
 // baseline loads the periods that a window is compared with.
 func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline, err error) {
 	length := window.end - window.start
+	// An hour's bucket stays until its last minute is too old.
+	stored := func(s span) bool { return s.kept(bucket.Floor(r.minute, bucket.Hour)) }
 	load := func(s span) period {
-		if err != nil || !s.kept(r.minute) || s.end > window.start || s.start >= s.end {
+		if err != nil || !stored(s) || s.end > window.start || s.start >= s.end {
 			return period{}
 		}
 		loaded := period{share: float64(length) / float64(s.end-s.start)}
@@ -48,6 +55,18 @@ func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline
 	}
 
 	hours := window.inHours()
+	for back := int64(day); length >= day && back <= 7*day; back += day {
+		// A window of a day touches 25 hours, so yesterday's last hour is its own first, and is cut off.
+		s := span{hours.start - back, min(hours.end-back, hours.start)}
+		if hours.end-back-s.end <= bucket.Hour && stored(s) {
+			if base.oldestDay = load(s); len(base.oldestDay.buckets) > 0 {
+				base.days = append(base.days, base.oldestDay)
+			}
+		}
+	}
+	if len(base.days) > 0 {
+		return base, err
+	}
 	step := -bucket.Floor(-max(length, 1), bucket.Hour)
 	for back := int64(day); back <= 7*day; back += day {
 		var around []period
@@ -76,6 +95,12 @@ func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline
 // expected estimates how many users, or events, an item would have in the window on an
 // ordinary day. It returns early once the estimate exceeds enough.
 func (base baseline) expected(item string, in unit, enough float64) (expected float64) {
+	if len(base.days) > 0 {
+		if _, expected = base.oldestDay.estimate(item, in); expected > enough {
+			return expected
+		}
+		return max(expected, base.median(item, in, enough))
+	}
 	for _, around := range base.seasonal {
 		// The quietest of the hours is taken to be spread evenly, and what the busiest
 		// has beyond that to come all at once, as a daily peak does.
@@ -97,6 +122,20 @@ func (base baseline) expected(item string, in unit, enough float64) (expected fl
 		expected = max(expected, mean)
 	}
 	return expected
+}
+
+// median returns an item's users, or events, on the median of the earlier days, or on the
+// busier of the middle two. It returns early once that is sure to exceed enough.
+func (base baseline) median(item string, in unit, enough float64) float64 {
+	levels, middle := make([]float64, len(base.days)), len(base.days)/2
+	for _, p := range base.days {
+		// The days that are still unread count as zero, and so sort first.
+		_, levels[0] = p.estimate(item, in)
+		if slices.Sort(levels); levels[middle] > enough {
+			break
+		}
+	}
+	return levels[middle]
 }
 
 // estimate gives an item's users, or events, in the period and in a part of it as long as

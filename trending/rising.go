@@ -48,12 +48,24 @@ func (l *lister) rising(ctx context.Context) ([]bucket.Total, error) {
 			continue
 		}
 		if expected := base.expected(total.Item, in, observed/risingFactor); observed >= risingFactor*expected {
-			total.Score = (observed - expected) * (observed - expected) / (expected + 1)
+			total.Score = base.score(total.Item, in, observed, expected)
 			rising = append(rising, total)
 		}
 	}
 	slices.SortFunc(rising, bucket.Compare)
 	return rising[:min(l.request.K, len(rising))], nil
+}
+
+// score is the square of how many standard deviations an item is above its usual level.
+func (base baseline) score(item string, in unit, observed, expected float64) float64 {
+	if len(base.days) == 0 || expected == 0 {
+		// Arrivals by chance have a variance equal to their mean.
+		return (observed - expected) * (observed - expected) / (expected + 1)
+	}
+	// Whole days differ by more than chance: it is the deviation that grows in step with the level.
+	usual := base.median(item, in, expected)
+	deviations := (observed - usual) / (usual + 1)
+	return deviations * deviations
 }
 
 // anonymous reports whether events may stand in for users, for an item that has none in the

@@ -45,6 +45,51 @@ func TestOnlyTheNewBurstRises(t *testing.T) {
 	}
 }
 
+func TestDayIsComparedWithTheMedianDay(t *testing.T) {
+	const day = 24 * time.Hour
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	var events []trending.Event
+	for item, people := range map[string][]int{ // These are today's, yesterday's, and so on.
+		"daily":    {50, 40, 40, 40, 40, 40, 40, 40},
+		"weekdays": {50, 0, 0, 40, 40, 40, 40, 0},
+		"weekly":   {50, 0, 0, 0, 0, 0, 0, 40},
+		"again":    {20, 30, 0, 0, 90},
+		"small":    {13, 1, 1, 1, 1, 1, 1, 5},
+		"large":    {119, 39, 39, 39, 39, 39, 39, 39},
+	} {
+		for back, n := range people {
+			events = append(events, posts(item, n, w.ago(time.Duration(back)*day+3*time.Hour))...)
+		}
+	}
+	for range 50 {
+		events = append(events, posts("flood", 1, w.ago(3*time.Hour))...)
+	}
+	// This weekly habit is in the window's first hour, and a week before in the oldest hour that is kept.
+	events = append(append(events, posts("edge", 50, w.ago(day-time.Minute))...), posts("edge", 40, w.ago(8*day-time.Minute))...)
+	w.add(e, events...)
+	w.equal(keys(w.top(e, trending.Query{By: trending.ByRising, Window: day})), []string{"again", "small", "large"})
+	// A range of exactly a day needs no scaling, so its scores are round.
+	end := noon.Truncate(time.Hour)
+	scores := map[string]float64{}
+	for _, item := range w.top(e, trending.Query{By: trending.ByRising, Start: end.Add(-day), End: end}).Items {
+		scores[item.Key] = item.Score
+	}
+	w.equal(scores, map[string]float64{"again": 400, "small": 36, "large": 4})
+}
+
+func TestDaysBeforeACategoryBeganDoNotCount(t *testing.T) {
+	const day = 24 * time.Hour
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	events := append(posts("new", 5, noon), posts("evergreen", 2, w.ago(2*day+3*time.Hour))...)
+	for days := range time.Duration(2) {
+		events = append(events, posts("evergreen", 40, w.ago(days*day+3*time.Hour))...)
+	}
+	w.add(e, events...)
+	w.equal(keys(w.top(e, trending.Query{By: trending.ByRising, Window: day})), []string{"new"})
+}
+
 func TestWeekIsComparedWithWhatIsKeptBeforeIt(t *testing.T) {
 	w := sqliteWorld(t)
 	e := w.engine(trending.Options{})

@@ -1,10 +1,7 @@
 package foryou
 
 import (
-	"compress/gzip"
-	"encoding/csv"
 	"math"
-	"os"
 	"strconv"
 	"testing"
 	"time"
@@ -40,20 +37,9 @@ type split struct {
 	shared, future map[string]map[string]bool
 }
 
-func (d dataset) rows(b *testing.B) [][]string {
-	file, err := os.Open(testserver.Shared(b, "shares/"+d.file))
-	testserver.Must(b, err)
-	defer file.Close()
-	text, err := gzip.NewReader(file)
-	testserver.Must(b, err)
-	rows, err := csv.NewReader(text).ReadAll()
-	testserver.Must(b, err)
-	return rows[1:]
-}
-
 // splitAt cuts the rows, which are a time in seconds, a user and an item, at a fraction of the whole log.
 func (d dataset) splitAt(b *testing.B, cut float64) split {
-	rows := d.rows(b)
+	rows := testserver.Rows(b, "shares/"+d.file)
 	place := func(fraction float64) int { return int(math.Round(float64(len(rows)) * fraction / d.part)) }
 	if place(cut) < 1 || place(cut+0.1) > len(rows) {
 		b.Fatalf("%s cannot be cut at %v", d.file, cut)

@@ -38,7 +38,13 @@ func Tweets(t testing.TB) []Tweet {
 // Follows returns the real graph's edges, each as a follower and the account followed.
 func Follows(t testing.TB) [][]string {
 	t.Helper()
-	lines, err := csv.NewReader(gunzip(t, Shared(t, "follows.csv.gz"))).ReadAll()
+	return Rows(t, "follows.csv.gz")
+}
+
+// Rows returns the rows of a compressed CSV file in the outside data, without its header.
+func Rows(t testing.TB, name string) [][]string {
+	t.Helper()
+	lines, err := csv.NewReader(gunzip(t, Shared(t, name))).ReadAll()
 	Must(t, err)
 	return lines[1:]
 }
