@@ -46,7 +46,7 @@ func TestImportTweets(t *testing.T) {
 		{UserID: "bob", Text: "a foreign id", ID: 1311853262681841664, CreatedAt: day(1)},
 		{UserID: "bob", Text: "again", ExternalID: "e1"},
 	}
-	eachStore(t, Options{Hook: tally}, func(w *world) {
+	eachStore(t, Options{Hook: tallyHook}, func(w *world) {
 		w.createTally()
 		w.follow("ann", "bob", "cy")
 		w.say("bob", "today")

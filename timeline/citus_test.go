@@ -30,9 +30,11 @@ func (w *world) answers() {
 	}
 }
 
+func TestCitusTally(t *testing.T) { playTally(t, testserver.StartCitus(t).NewDatabase(t)) }
+
 func TestCitusWithAWorkerKilled(t *testing.T) {
 	cluster := testserver.StartCitus(t)
-	opts := Options{CelebrityThreshold: 5, Length: 4, Hook: tally}
+	opts := Options{CelebrityThreshold: 5, Length: 4, Hook: tallyHook}
 	w := newWorld(t, cluster.NewDatabase(t), opts)
 	if tables := w.column(`SELECT logicalrelid::text FROM pg_dist_partition`); !slices.Contains(tables, "tl_tweets") {
 		t.Fatalf("only %v are distributed", tables)
@@ -95,7 +97,7 @@ func TestCitusWithACommitInDoubt(t *testing.T) {
 
 func TestCitusTakesAnExistingDatabase(t *testing.T) {
 	cluster := testserver.StartCitus(t)
-	opts := Options{CelebrityThreshold: 5, Length: 4, Hook: tally}
+	opts := Options{CelebrityThreshold: 5, Length: 4, Hook: tallyHook}
 	w := newWorld(t, cluster.Coordinator.NewDatabase(t), opts)
 	w.createTally()
 	tr, rng := newTrial(w, opts), rand.New(rand.NewPCG(2, 1))

@@ -100,7 +100,7 @@ var scopedOptions = Options{
 		for i := range counts {
 			counts[i].Item += counts[i].Scopes
 		}
-		return tally(ctx, tx, counts)
+		return tallyHook(ctx, tx, counts)
 	},
 }
 

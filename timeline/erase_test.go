@@ -76,7 +76,7 @@ func (w *world) takePart(user, secret string, others Tweet) {
 
 func TestEraseLeavesNothing(t *testing.T) {
 	const user, secret = "leaver-9f3", "zanzibar"
-	eachStore(t, Options{Hook: tally}, func(w *world) {
+	eachStore(t, Options{Hook: tallyHook}, func(w *world) {
 		w.createTally()
 		w.follow("ann", user, "bob")
 		w.follow(user, "ann")
@@ -140,7 +140,7 @@ func TestEraseLeavesNothing(t *testing.T) {
 }
 
 func TestRepliesStayAsPrivateWhenAnAuthorAboveIsErased(t *testing.T) {
-	eachStore(t, Options{Hook: tally}, func(w *world) {
+	eachStore(t, Options{Hook: tallyHook}, func(w *world) {
 		w.createTally()
 		w.follow("bob", "open", "shy")
 		w.follow("cy", "open", "shy", "bob")

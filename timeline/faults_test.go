@@ -177,7 +177,7 @@ func TestOnMiniredis(t *testing.T) {
 func proxiedWorld(t *testing.T) (*world, *testserver.Proxy) {
 	t.Parallel()
 	address, proxy := testserver.ProxiedPostgres(t)
-	return newWorld(t, address, Options{Hook: tally}), proxy
+	return newWorld(t, address, Options{Hook: tallyHook}), proxy
 }
 
 func TestLostReplyToACommit(t *testing.T) {

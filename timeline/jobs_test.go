@@ -16,7 +16,7 @@ import (
 	"github.com/trendline/trendline/timeline/internal/write"
 )
 
-// sumTally is tally with one row for each item of a transaction.
+// sumTally is tallyHook with one row for each item of a transaction.
 func sumTally(ctx context.Context, tx *sql.Tx, counts []Count) error {
 	sums := map[Count]int64{}
 	for _, c := range counts {
@@ -27,7 +27,7 @@ func sumTally(ctx context.Context, tx *sql.Tx, counts []Count) error {
 		c.N = n
 		counts = append(counts, c)
 	}
-	return tally(ctx, tx, counts)
+	return tallyHook(ctx, tx, counts)
 }
 
 // interrupt starts a job on an instance of its own, which is closed after the job's first step.
@@ -155,7 +155,7 @@ func TestAnAccountOfOverTenThousandTweetsIsProtected(t *testing.T) {
 
 func TestALateRetweetIsTakenBackOnceByADeletionAndARecount(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testserver.PostgresURL(t), Options{Hook: tally})
+	w := newWorld(t, testserver.PostgresURL(t), Options{Hook: tallyHook})
 	w.createTally()
 	original := w.say("ann", "original")
 	stalled, resumed := make(chan struct{}), make(chan struct{})
@@ -164,7 +164,7 @@ func TestALateRetweetIsTakenBackOnceByADeletionAndARecount(t *testing.T) {
 	recounter := w.another(Options{Hook: func(ctx context.Context, tx *sql.Tx, counts []Count) error {
 		close(stalled)
 		<-resumed
-		return tally(ctx, tx, counts)
+		return tallyHook(ctx, tx, counts)
 	}})
 
 	// The deletion reads its clock once it is planned, and before it takes any lock.
@@ -174,7 +174,7 @@ func TestALateRetweetIsTakenBackOnceByADeletionAndARecount(t *testing.T) {
 		work.Go(func() error { return recounter.Suspend(w.ctx, "bob") })
 		<-stalled
 	})
-	deleter := w.another(Options{Hook: tally, Now: func() time.Time { overtake(); return w.clock.Now() }})
+	deleter := w.another(Options{Hook: tallyHook, Now: func() time.Time { overtake(); return w.clock.Now() }})
 	work.Go(func() error { return deleter.Delete(w.ctx, "", original.ID.String()) })
 	w.awaitBlockedWrite()
 	resume()

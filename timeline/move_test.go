@@ -55,7 +55,7 @@ func (w *world) view(viewer string, users []string) string {
 }
 
 func TestEveryKindMovesToTheOtherStore(t *testing.T) {
-	eachStore(t, Options{Hook: tally}, func(from *world) {
+	eachStore(t, Options{Hook: tallyHook}, func(from *world) {
 		from.createTally()
 		from.follow("bob", "ann", "cy", "leaver")
 		from.follow("cy", "ann")
@@ -98,7 +98,7 @@ func TestEveryKindMovesToTheOtherStore(t *testing.T) {
 		if !from.sql.Postgres {
 			url = testserver.PostgresURL(from.t)
 		}
-		to := newWorld(from.t, url, Options{Hook: tally})
+		to := newWorld(from.t, url, Options{Hook: tallyHook})
 		to.createTally()
 		to.clock.Set(from.clock.Now())
 		move(to, from.ExportUsers(from.ctx), to.ImportUsers, 2)

@@ -31,7 +31,7 @@ const (
 func TestPromises(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
-			opts := Options{CelebrityThreshold: 5, Length: 4 + seed%5, Hook: tally, tailLength: []int{0, 6, 40}[seed%3]}
+			opts := Options{CelebrityThreshold: 5, Length: 4 + seed%5, Hook: tallyHook, tailLength: []int{0, 6, 40}[seed%3]}
 			eachStore(t, opts, func(w *world) {
 				w.createTally()
 				tr := newTrial(w, opts)

@@ -25,7 +25,7 @@ func TestPromisesHoldWithReplicas(t *testing.T) {
 	primary := testserver.StartPostgres(t)
 	url := primary.NewDatabase(t)
 	lagging, faulty := primary.StartStandby(t, "recovery_min_apply_delay=5ms"), primary.StartStandby(t)
-	opts := Options{CelebrityThreshold: 5, Length: 4, Hook: tally, ReplicaURLs: []string{lagging.URL(url), faulty.URL(url)}}
+	opts := Options{CelebrityThreshold: 5, Length: 4, Hook: tallyHook, ReplicaURLs: []string{lagging.URL(url), faulty.URL(url)}}
 	w := newWorld(t, url, opts)
 	w.createTally()
 	tr, rng := newTrial(w, opts), rand.New(rand.NewPCG(1, 1))

@@ -154,7 +154,7 @@ func TestExternalIDNamesOneLiveTweet(t *testing.T) {
 }
 
 func TestRetweetsAreCountedAndTakenBack(t *testing.T) {
-	eachStore(t, Options{Hook: tally}, func(w *world) {
+	eachStore(t, Options{Hook: tallyHook}, func(w *world) {
 		w.createTally()
 		original := w.say("ann", "#Go #go #redis")
 		counted := "retweet:" + original.ID.String()

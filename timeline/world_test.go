@@ -237,8 +237,8 @@ func (w *world) column(text string) (values []string) {
 	return values
 }
 
-// tally is a Hook that keeps its counts in a table of the same transaction.
-func tally(ctx context.Context, tx *sql.Tx, counts []Count) error {
+// tallyHook is a Hook that keeps its counts in a table of the same transaction.
+func tallyHook(ctx context.Context, tx *sql.Tx, counts []Count) error {
 	for _, c := range counts {
 		_, err := tx.ExecContext(ctx, `INSERT INTO tally VALUES ($1, $2, $3)`, c.Category+":"+c.Item, c.Time.UnixMilli(), c.N)
 		if err != nil {

@@ -148,9 +148,9 @@ var damage = map[string]string{
 }
 
 func TestInstancesRaceOverTheSameRows(t *testing.T) {
-	eachStore(t, Options{Hook: tally, MaxFollows: 3}, func(w *world) {
+	eachStore(t, Options{Hook: tallyHook, MaxFollows: 3}, func(w *world) {
 		w.createTally()
-		instances := []*world{w, w.another(Options{Hook: tally, MaxFollows: 3}), w.another(Options{Hook: tally, MaxFollows: 3})}
+		instances := []*world{w, w.another(Options{Hook: tallyHook, MaxFollows: 3}), w.another(Options{Hook: tallyHook, MaxFollows: 3})}
 		w.atOnce(9, func(writer int) error {
 			s, rng := instances[writer%len(instances)], rand.New(rand.NewPCG(1, uint64(writer)))
 			for range 80 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/counting/record"
 )
 
 const (
@@ -33,6 +34,15 @@ func (l *lister) rising(ctx context.Context) ([]bucket.Total, error) {
 	if err != nil {
 		return nil, err
 	}
+	predict := base.predict
+	if l.request.Category == record.Phrase {
+		phrases, err := l.phraseBaseline(ctx, base)
+		if err != nil {
+			return nil, err
+		}
+		predict = phrases.predict
+	}
+	l.expected = map[string]float64{}
 	least, anonymous := int64(l.engine.opts.RisingMinUsers), l.anonymous()
 	var rising []bucket.Total
 	for _, total := range candidates.Totals {
@@ -47,8 +57,8 @@ func (l *lister) rising(ctx context.Context) ([]bucket.Total, error) {
 		if observed < float64(least) {
 			continue
 		}
-		if expected := base.expected(total.Item, in, observed/risingFactor); observed >= risingFactor*expected {
-			total.Score = base.score(total.Item, in, observed, expected)
+		if expected, score := predict(total, in, observed); observed >= risingFactor*expected {
+			total.Score, l.expected[total.Item] = score, expected
 			rising = append(rising, total)
 		}
 	}
@@ -56,16 +66,22 @@ func (l *lister) rising(ctx context.Context) ([]bucket.Total, error) {
 	return rising[:min(l.request.K, len(rising))], nil
 }
 
-// score is the square of how many standard deviations an item is above its usual level.
-func (base baseline) score(item string, in unit, observed, expected float64) float64 {
-	if len(base.days) == 0 || expected == 0 {
-		// Arrivals by chance have a variance equal to their mean.
-		return (observed - expected) * (observed - expected) / (expected + 1)
+// predict returns what is expected of an item, and its score: the square of how many standard deviations
+// it is above its usual level. For an item that is not rising, it may stop early with rough values.
+func (base baseline) predict(total bucket.Total, in unit, observed float64) (expected, score float64) {
+	expected = base.expected(total.Item, in, observed/risingFactor)
+	if len(base.days) == 0 || expected == 0 || observed < risingFactor*expected {
+		return expected, chanceScore(observed, expected)
 	}
 	// Whole days differ by more than chance: it is the deviation that grows in step with the level.
-	usual := base.median(item, in, expected)
+	usual := base.median(total.Item, in, expected)
 	deviations := (observed - usual) / (usual + 1)
-	return deviations * deviations
+	return expected, deviations * deviations
+}
+
+// chanceScore is the score of arrivals by chance, whose variance equals their mean.
+func chanceScore(observed, expected float64) float64 {
+	return (observed - expected) * (observed - expected) / (expected + 1)
 }
 
 // anonymous reports whether events may stand in for users, for an item that has none in the

@@ -40,7 +40,7 @@ func TestOnlyTheNewBurstRises(t *testing.T) {
 		got := w.top(e, trending.Query{By: trending.ByRising, Window: window})
 		w.equal(got.Items, []trending.Item{
 			{Rank: 1, Item: "#new", Key: "new", ApproxCount: 8, MaxCount: 8, Score: 64, Users: 8},
-			{Rank: 2, Item: "#grown", Key: "grown", ApproxCount: 12, MaxCount: 12, Score: 100.0 / 3, Users: 12},
+			{Rank: 2, Item: "#grown", Key: "grown", ApproxCount: 12, MaxCount: 12, Score: 100.0 / 3, Users: 12, Expected: 2},
 		})
 	}
 }
@@ -151,4 +151,43 @@ func TestCountsStandInForPeople(t *testing.T) {
 	}
 	w.add(e, append(events, tag("surging", 400), tag("twice", 2))...)
 	w.equal(keys(w.top(e, trending.Query{By: trending.ByRising, Window: 10 * time.Minute})), []string{"surging"})
+}
+
+func TestCommonPhrasesDoNotRiseWithTheTraffic(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	var events []trending.Event
+	say := func(phrase string, people int, at time.Time) {
+		for _, ev := range posts(phrase, people, at) {
+			ev.Category = "tweet:phrase"
+			events = append(events, ev)
+		}
+	}
+	for age := 2 * time.Hour; age < 48*time.Hour; age += time.Hour {
+		say("the", 10, w.ago(age))
+		say("of the", 4, w.ago(age))
+	}
+	say("the", 60, noon)
+	say("of the", 25, noon)
+	say("total eclipse", 20, noon)
+	w.addTx(e, events...)
+	w.equal(keys(w.top(e, trending.Query{Category: "tweet:phrase", By: trending.ByRising})), []string{"total eclipse"})
+}
+
+func TestANewPhraseRisesAboveFullBuckets(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{Capacity: 8})
+	var events []trending.Event
+	for _, category := range []string{"tweet:phrase", "tweet:link"} {
+		for i := range 30 {
+			events = append(events, trending.Event{Category: category, Item: fmt.Sprint("old", i), Count: 2, Time: w.ago(24 * time.Hour)})
+		}
+		for _, ev := range posts("new", 3, noon) {
+			ev.Category = category
+			events = append(events, ev)
+		}
+	}
+	w.addTx(e, events...)
+	w.equal(keys(w.top(e, trending.Query{Category: "tweet:phrase", By: trending.ByRising})), []string{"new"})
+	w.equal(len(w.top(e, trending.Query{Category: "tweet:link", By: trending.ByRising}).Items), 0)
 }

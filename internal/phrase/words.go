@@ -54,7 +54,7 @@ func Parse(text string) *Text {
 				folded.WriteByte(' ')
 			}
 			w.key.Start = folded.Len()
-			folded.WriteString(hashtag.Fold(strings.Map(plain, token)))
+			folded.WriteString(fold(token))
 			w.key.End = folded.Len()
 			t.Words, opens = append(t.Words, w), false
 		}
@@ -107,6 +107,17 @@ func (t *Text) endsInAbbreviation(text string, end int) bool {
 	first, size := utf8.DecodeRuneInString(text[last.Start:])
 	rest := text[last.Start+size : last.End]
 	return last.End == end && unicode.IsUpper(first) && utf8.RuneCountInString(rest) <= 2 && !strings.ContainsFunc(rest, unicode.IsUpper)
+}
+
+// saraAm puts back a Thai and a Lao vowel that folding splits. The halves would be cut into other words than the vowel is.
+var saraAm = strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0EB3")
+
+func fold(word string) string {
+	folded := hashtag.Fold(strings.Map(plain, word))
+	if len(folded) > len(word) {
+		return saraAm.Replace(folded)
+	}
+	return folded
 }
 
 // plain drops what readers cannot see, and gives the apostrophe one form.

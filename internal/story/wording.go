@@ -1,6 +1,10 @@
 package story
 
-import "github.com/trendline/trendline/internal/phrase"
+import (
+	"unicode/utf8"
+
+	"github.com/trendline/trendline/internal/phrase"
+)
 
 // use is some words of a tweet.
 type use struct {
@@ -60,7 +64,11 @@ func (w *wording) isFiller(word string) bool {
 	if t == nil { // It is one character, which is no term.
 		t = &term{}
 	}
-	elsewhere := t.frequency(w.all[word]-w.within[word], len(w.docs)-w.size)
+	others := w.all[word] - w.within[word]
+	if t.rising && others == 0 && utf8.RuneCountInString(word) > 2 { // Such as "win": short, but only this story's.
+		return false
+	}
+	elsewhere := t.frequency(others, len(w.docs)-w.size)
 	return elsewhere >= veryCommon || (elsewhere >= common && float64(w.within[word]) < tellingLift*elsewhere*float64(w.size))
 }
 
