@@ -30,7 +30,7 @@ func titles(list ...string) fields { return fields{"stories.#.title": jsonList(l
 
 func TestStoriesArePrivate(t *testing.T) {
 	t.Parallel()
-	const title = "earthquake in Lisbon, #quake"
+	const title = "earthquake in Lisbon"
 	playOnEachStore(t, slices.Concat(quake(`,"visibility":"followers"`), []step{{"u0", "GET /v1/stories", "", 200, titles()}}, quake(""), []step{
 		{"ada", "GET /v1/stories", "", 200, fields{"window": `"1h"`, "stories.#": "1", "stories.0.rank": "1", "stories.0.title": `"` + title + `"`,
 			"stories.0.terms": `["earthquake in lisbon","#quake"]`, "stories.0.users": "4", "stories.0.tweets.#": "3", "stories.0.tweets.0.viewer.liked": "false"}},
@@ -42,7 +42,7 @@ func TestStoriesArePrivate(t *testing.T) {
 
 		{"key", "PUT /v1/categories/hashtag", `{"public":false}`, 200, nil},
 		{"ada", "GET /v1/stories", "", 200, fields{"stories.0.terms": `["earthquake in lisbon"]`}},
-		{"key", "GET /v1/stories", "", 200, titles(title)},
+		{"key", "GET /v1/stories", "", 200, fields{"stories.0.terms": `["earthquake in lisbon","#quake"]`}},
 
 		{"mod:mo", "PUT /v1/blocklist?category=tweet:phrase&item=In%20LISBON", "", 204, nil},
 		{"mod:mo", "GET /v1/blocklist?category=tweet:phrase", "", 200, fields{"items": `["in lisbon"]`}},

@@ -114,7 +114,7 @@ var saraAm = strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0E
 
 func fold(word string) string {
 	folded := hashtag.Fold(strings.Map(plain, word))
-	if len(folded) > len(word) {
+	if first, _ := utf8.DecodeRuneInString(folded); first >= firstUnspaced {
 		return saraAm.Replace(folded)
 	}
 	return folded

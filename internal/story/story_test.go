@@ -63,8 +63,8 @@ func wantTitles(t *testing.T, in input, want ...string) []Story {
 }
 
 func TestTwoEventsAreTwoStoriesEvenWithoutHistory(t *testing.T) {
-	stories := wantTitles(t, withoutHistory(slices.Concat(final, quake)...), "earthquake in Lisbon, #quake", "Otters win the cup")
-	first := stories[0]
+	stories := wantTitles(t, withoutHistory(slices.Concat(final, quake)...), "Otters win the cup", "earthquake in Lisbon")
+	first := stories[1]
 	if first.Users != 6 || first.StartedAt.Unix() != int64(len(final)) || len(first.Tweets) != 6 || slices.Min(first.Tweets) != timeline.ID(len(final)) {
 		t.Errorf("got %+v", first)
 	}
@@ -87,11 +87,11 @@ func TestPastedTextsMakeNoStory(t *testing.T) {
 		"only a hashtag": func(int) string { return "#moss" },
 	} {
 		t.Run(name, func(t *testing.T) {
-			texts := slices.Clone(final)
+			texts := slices.Clone(quake)
 			for i := range 30 {
 				texts = append(texts, text(i))
 			}
-			wantTitles(t, withoutHistory(texts...), "Otters win the cup")
+			wantTitles(t, withoutHistory(texts...), "earthquake in Lisbon")
 		})
 	}
 	// A few who add many words of their own are still only pasting. Many who do are discussing it.

@@ -65,7 +65,7 @@ func (w *wording) isFiller(word string) bool {
 		t = &term{}
 	}
 	others := w.all[word] - w.within[word]
-	if t.rising && others == 0 && utf8.RuneCountInString(word) > 2 { // Such as "win": short, but only this story's.
+	if t.rising && tellingLift*others <= w.within[word] && utf8.RuneCountInString(word) > 2 { // It may be short, as "win" is, but it is this story's.
 		return false
 	}
 	elsewhere := t.frequency(others, len(w.docs)-w.size)

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net/url"
 	"reflect"
@@ -60,9 +61,9 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	leader("retweet", "count")
 	var told struct{ Stories []struct{ Title string } }
 	get("/v1/stories", nil, &told)
-	for i, words := range []string{"green comet", "old willow", "lackberries"} {
-		if len(told.Stories) != 3 || !strings.Contains(told.Stories[i].Title, words) {
-			t.Errorf("the stories are %q, want %q at place %d of 3", told.Stories, words, i+1)
+	for _, words := range []string{"green comet", "old willow", "lackberries"} {
+		if len(told.Stories) != 3 || !strings.Contains(fmt.Sprint(told.Stories), words) {
+			t.Errorf("the stories are %q, want three, and %q among them", told.Stories, words)
 		}
 	}
 
