@@ -76,6 +76,8 @@ func TestOnlyTweetsCountIntoTheirCategories(t *testing.T) {
 		{"key", "DELETE /v1/categories/tweet:link", "", 422, nil},
 		{"key", "PUT /v1/categories/tweet:phrase", `{"public":true}`, 422, nil},
 		{"key", "GET /v1/topk?category=tweet:phrase&exact=true", "", 422, nil},
+		{"key", "GET /v1/topk?category=tweet:phrase&start=2026-03-11T20:00:00Z", "", 422, nil},
+		{"key", "GET /v1/topk?category=tweet:link&start=2026-03-11T20:00:00Z", "", 200, nil},
 		{"ada", "GET /v1/topk?category=tweet:phrase", "", 403, nil},
 		{"mod:mo", "GET /v1/history?category=TWEET:PHRASE&item=hello", "", 403, nil},
 		{"ada", "GET /v1/categories", "", 200, fields{"categories": `["tweet:link"]`}},

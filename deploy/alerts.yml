@@ -127,6 +127,12 @@ groups:
         labels: {severity: warning}
         annotations:
           action: Notifications are late. Start a worker, or look for the notifier's errors in its log.
+      - alert: TrendlineTallyLag
+        expr: trendline_tally_pending_changes > 10000
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          action: Links, phrases, likes and stories are late. Start a worker, or look for "held up" in its log.
       - alert: TrendlineArchiveLag
         expr: trendline_archive_lag_seconds > 900
         for: 15m

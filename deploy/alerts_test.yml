@@ -175,6 +175,8 @@ tests:
       - {series: 'trendline_search_pending_changes{job="trendline", instance="b"}', values: 10000+0x20}
       - {series: 'trendline_notification_pending_changes{job="trendline", instance="a"}', values: 10001+0x20}
       - {series: 'trendline_notification_pending_changes{job="trendline", instance="b"}', values: 10000+0x20}
+      - {series: 'trendline_tally_pending_changes{job="trendline", instance="a"}', values: 10001+0x20}
+      - {series: 'trendline_tally_pending_changes{job="trendline", instance="b"}', values: 10000+0x20}
       - {series: 'trendline_archive_lag_seconds{job="trendline", instance="a"}', values: 901+0x20}
       - {series: 'trendline_archive_lag_seconds{job="trendline", instance="b"}', values: 900+0x20}
     promql_expr_test:
@@ -188,6 +190,7 @@ tests:
           - {labels: '{alertname="TrendlineFanoutLag", instance="a"}', value: 1}
           - {labels: '{alertname="TrendlineSearchIndexLag", instance="a"}', value: 1}
           - {labels: '{alertname="TrendlineNotificationLag", instance="a"}', value: 1}
+          - {labels: '{alertname="TrendlineTallyLag", instance="a"}', value: 1}
           - {labels: '{alertname="TrendlineArchiveLag", instance="a"}', value: 1}
 
   - name: the brokers are down

@@ -39,7 +39,7 @@ type baseline struct {
 func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline, err error) {
 	length := window.end - window.start
 	// An hour's bucket stays until its last minute is too old.
-	stored := func(s span) bool { return s.kept(bucket.Floor(r.minute, bucket.Hour)) }
+	stored := func(s span) bool { return s.kept(r.series, bucket.Floor(r.minute, bucket.Hour)) }
 	load := func(s span) period {
 		if err != nil || !stored(s) || s.end > window.start || s.start >= s.end {
 			return period{}
@@ -81,7 +81,7 @@ func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline
 	if hours.start >= firstMinute(r.minute) {
 		addTo(&base.previousDay, span{hours.start, window.start})
 	}
-	oldest := span{0, r.minute - bucket.HoursKept}.inHours().end
+	oldest := oldestHour(r.series, r.minute)
 	for end := hours.start; end > hours.start-day; end -= step {
 		// Less may be kept of the time before a long window than the window holds.
 		addTo(&base.previousDay, span{max(end-step, oldest), end})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/trendline/trendline/internal/counting/ingest"
 	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/trending"
 )
 
@@ -208,4 +209,19 @@ func TestCloseDrains(t *testing.T) {
 		t.Fatalf("a closed engine gave %v", err)
 	}
 	w.equal(counts(w.top(w.engine(trending.Options{}), trending.Query{})), map[string]int64{"a": 1})
+}
+
+func TestATransactionTakesMoreThanOneRecordHolds(t *testing.T) {
+	w := sqliteWorld(t)
+	e := w.engine(trending.Options{})
+	var events []trending.Event
+	for i := range 3000 {
+		long := trending.Event{Category: "tweet:link", Item: fmt.Sprint(i, strings.Repeat("x", 2000))}
+		events = append(events, long, trending.Event{Category: "tweet:link", Item: "each time"})
+	}
+	w.addTx(e, events...)
+	stats, err := sqldb.Column[int](w.ctx, w.db.Read, `SELECT sum(next_pos) FROM tl_log_partitions`)
+	w.must(err)
+	w.equal(stats, []int{2})
+	w.equal(counts(w.top(e, trending.Query{Category: "tweet:link", K: 1})), map[string]int64{"each time": 3000})
 }

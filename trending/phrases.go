@@ -31,7 +31,7 @@ type phraseBaseline struct {
 func (l *lister) phraseBaseline(ctx context.Context, base baseline) (p phraseBaseline, err error) {
 	p.baseline, p.forgiven = base, min(base.expected("", inUsers, maxForgiven), maxForgiven) // No item is empty.
 	end := l.request.span.inHours().start
-	before := span{max(end-day, span{0, l.minute - bucket.HoursKept}.inHours().end), end}
+	before := span{max(end-day, oldestHour(l.series, l.minute)), end}
 	if p.previousDay, err = l.load(ctx, l.present(before.cover(l.series, l.minute, true))); err != nil {
 		return p, err
 	}

@@ -5,7 +5,10 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/counting/bucket"
+	"github.com/trendline/trendline/internal/counting/record"
+	"github.com/trendline/trendline/internal/phrase"
 	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/internal/platform/wire"
 )
 
 // span is the minutes [start, end).
@@ -14,8 +17,13 @@ type span struct{ start, end int64 }
 // firstMinute is the oldest minute that is read from a bucket of its own.
 func firstMinute(now int64) int64 { return now + 1 - bucket.MinutesKept }
 
-// kept reports whether the buckets still reach back to the span's start.
-func (s span) kept(now int64) bool { return s.start >= now-bucket.HoursKept }
+// kept reports whether a series' buckets still reach back to the span's start.
+func (s span) kept(series string, now int64) bool { return s.start >= now-bucket.HoursKeptOf(series) }
+
+// oldestHour returns the start of the oldest hour that is kept whole.
+func oldestHour(series string, now int64) int64 {
+	return span{0, now - bucket.HoursKeptOf(series)}.inHours().end
+}
 
 func (s span) inHours() span {
 	return span{bucket.Floor(s.start, bucket.Hour), -bucket.Floor(-s.end, bucket.Hour)}
@@ -36,7 +44,10 @@ func (s span) rounded(now int64) span {
 // spanOf returns what a resolved query covers.
 func spanOf(q Query, now int64) (span, error) {
 	s := span{bucket.MinuteOf(q.Start), bucket.MinuteOf(q.End)}
-	if !s.kept(now) {
+	if !s.kept(q.Category, now) {
+		if record.Transient(q.Category) {
+			return s, fault.Invalid.New("start: phrases are kept for %s", wire.FormatDuration(phrase.Life))
+		}
 		return s, fault.Invalid.New("start: further back than 8 days needs exact=true")
 	}
 	return s.rounded(now), nil

@@ -14,6 +14,7 @@ const (
 	deliveries     = "trendline_deliveries_total"
 	fanoutLag      = "trendline_fanout_lag_seconds"
 	published      = "trendline_tweets_total"
+	redisMemory    = "trendline_redis_used_memory_bytes"
 	residentMemory = "process_resident_memory_bytes"
 
 	// quietTime is longer than a gauge can be out of date, which is about a second.

@@ -37,7 +37,7 @@ type term struct {
 	key    string
 	words  int // 0 for a hashtag or a link
 	rising bool
-	// short says that it is a word of up to three letters, which someone wrote in lower case.
+	// short says that someone wrote it as a word of the kind that isShort finds.
 	short bool
 	// docs are the tweets that have it, without near-copies.
 	docs []*doc
@@ -180,8 +180,16 @@ func (t *term) frequency(with, sampled int) float64 {
 	return float64(with) / float64(sampled+unseenTweets)
 }
 
+// isShort reports whether a word has up to three letters in lower case, or up to two in an alphabet without
+// case, such as Arabic. Where a letter is a syllable, as in Korean, a short word says as much as any.
 func isShort(word string) bool {
-	return utf8.RuneCountInString(word) <= 3 && !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsNumber(r) })
+	first, _ := utf8.DecodeRuneInString(word)
+	if n := utf8.RuneCountInString(word); unicode.Is(unicode.Lo, first) {
+		return n <= 2 && !unicode.In(first, unicode.Hangul, unicode.Katakana, unicode.Ethiopic)
+	} else if n > 3 {
+		return false
+	}
+	return !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) })
 }
 
 // authors counts the distinct authors of some tweets.

@@ -73,7 +73,9 @@ func TestTwoEventsAreTwoStoriesEvenWithoutHistory(t *testing.T) {
 	}
 }
 
-func TestStoriesInScriptsWithoutSpaces(t *testing.T) {
+func TestStoriesInOtherScripts(t *testing.T) {
+	wantTitles(t, withoutHistory("방금 서울 지진 느꼈어요", "서울 지진 다들 괜찮으세요", "자다가 깼는데 서울 지진 맞나요", "오늘 새벽 서울 지진 뉴스"), "서울 지진")
+	wantTitles(t, withoutHistory("شعرنا الآن بقوة زلزال بيروت", "هل أنتم بخير بعد زلزال بيروت", "زلزال بيروت أيقظ الحي كله", "أخبار عاجلة عن زلزال بيروت اليوم"), "زلزال بيروت")
 	wantTitles(t, withoutHistory("今朝、東京湾花火大会の中止が決まった", "楽しみにしていた東京湾花火大会", "えっ、東京湾花火大会やらないの", "東京湾花火大会は来年に期待しよう"), "東京湾花火大会")
 	wantTitles(t, withoutHistory("北京暴雨预警，大家早点回家", "刚收到北京暴雨预警的短信", "因为北京暴雨预警航班取消了", "又是北京暴雨预警"), "北京暴雨预警")
 }

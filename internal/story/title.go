@@ -77,7 +77,7 @@ func tagSpelling(t owned) string {
 func phrasePart(uses []use, used map[string]bool) titlePart {
 	spellings, positions := make([]string, len(uses)), make([]int, len(uses))
 	for i, u := range uses {
-		spellings[i], positions[i] = u.written(), u.From
+		spellings[i], positions[i] = strings.Join(strings.Fields(u.written()), " "), u.From
 	}
 	for i := uses[0].From; i < uses[0].To; i++ {
 		used[uses[0].word(i)] = true

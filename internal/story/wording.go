@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"unicode/utf8"
 
 	"github.com/trendline/trendline/internal/phrase"
@@ -43,12 +44,12 @@ func countWords(docs []*doc) wordCounts {
 	return counts
 }
 
-// A word is a filler if veryCommon of the tweets outside a story have it. So is one that is in a share of common, unless
+// A word is common if veryCommon of the tweets outside a story have it. So is one that is in a share of fairlyCommon, unless
 // the story's tweets have it tellingLift times as often.
 const (
-	veryCommon  = 0.1
-	common      = 0.02
-	tellingLift = 4
+	veryCommon   = 0.1
+	fairlyCommon = 0.02
+	tellingLift  = 4
 )
 
 // wording chooses the words for one story.
@@ -58,23 +59,28 @@ type wording struct {
 	size        int // of the story, in tweets
 }
 
-// isFiller reports whether a word, such as "the", says nothing about the story.
-func (w *wording) isFiller(word string) bool {
-	t := w.byKey[word]
-	if t == nil { // It is one character, which is no term.
-		t = &term{}
-	}
-	others := w.all[word] - w.within[word]
-	if t.rising && tellingLift*others <= w.within[word] && utf8.RuneCountInString(word) > 2 { // It may be short, as "win" is, but it is this story's.
-		return false
-	}
-	elsewhere := t.frequency(others, len(w.docs)-w.size)
-	return elsewhere >= veryCommon || (elsewhere >= common && float64(w.within[word]) < tellingLift*elsewhere*float64(w.size))
+// isCommon reports whether a word is too common outside the story to say anything about it.
+func (w *wording) isCommon(word string) bool {
+	elsewhere := w.termOf(word).frequency(w.all[word]-w.within[word], len(w.docs)-w.size)
+	return elsewhere >= veryCommon || (elsewhere >= fairlyCommon && float64(w.within[word]) < tellingLift*elsewhere*float64(w.size))
 }
 
-// standsAlone reports whether a phrase neither starts nor ends with a filler.
+// termOf returns the zero term for one character, which is no term.
+func (w *wording) termOf(word string) *term { return cmp.Or(w.byKey[word], &term{}) }
+
+// isFiller reports whether a word, such as "the", should not start or end a phrase. A word of three letters
+// that is nearly only this story's may, as "win" does in "Otters win".
+func (w *wording) isFiller(word string) bool {
+	t := w.termOf(word)
+	if t.short && utf8.RuneCountInString(word) <= 2 {
+		return true
+	}
+	return w.isCommon(word) && !(t.rising && tellingLift*(w.all[word]-w.within[word]) <= w.within[word])
+}
+
+// standsAlone reports whether a phrase says something by itself.
 func (w *wording) standsAlone(t owned) bool {
 	d := t.docs[0]
 	at := d.place(t.key)
-	return !w.isFiller(d.word(at.From)) && !w.isFiller(d.word(at.To-1))
+	return !w.isFiller(d.word(at.From)) && !w.isFiller(d.word(at.To-1)) && (t.words > 1 || !w.isCommon(t.key))
 }

@@ -21,6 +21,14 @@ const (
 	HoursKept   = 8 * 24 * 60
 )
 
+// HoursKeptOf is HoursKept for one series. It is less for phrases.
+func HoursKeptOf(series string) int64 {
+	if record.Transient(series) {
+		return int64(phrase.Life / time.Minute)
+	}
+	return HoursKept
+}
+
 // Skew is how many minutes a bucket outlives its last reader, and how far ahead
 // an event may be stamped. Instances' clocks may differ by as much.
 const Skew = 5
@@ -84,11 +92,9 @@ func (id ID) End() int64 { return id.Start + id.Span }
 
 // Life is how long after now the bucket is kept. It is not positive once that has passed.
 func (id ID) Life(now time.Time) time.Duration {
-	kept := int64(HoursKept)
+	kept := HoursKeptOf(id.Series)
 	if id.Span == Minute {
 		kept = MinutesKept
-	} else if record.Transient(id.Series) {
-		kept = int64(phrase.Life / time.Minute)
 	}
 	return time.Duration(max(-1, min(id.End()+kept+Skew-MinuteOf(now), 2*HoursKept))) * time.Minute
 }

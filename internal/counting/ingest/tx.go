@@ -3,13 +3,14 @@ package ingest
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"iter"
 	"strings"
 
 	"github.com/trendline/trendline/internal/counting/record"
-	"github.com/trendline/trendline/internal/platform/fault"
 )
+
+// txRecordBytes is the size at which AddTx appends a record and starts another.
+const txRecordBytes = 4 << 20
 
 // AddTx counts events if and only if tx commits. The transaction is on the
 // log's database, and should end soon: it holds a partition until it does.
@@ -19,39 +20,48 @@ import (
 // the same item and Time. No limit refuses the transaction: an event that cannot be
 // counted is passed over, and so is its retraction.
 func (p *Pipeline) AddTx(ctx context.Context, tx *sql.Tx, events iter.Seq[Event]) error {
-	// Transient counts get a record of their own, which the log can empty.
+	// Transient counts get records of their own, which the log can empty.
 	lasting, transient := p.NewBatch(), p.NewBatch()
 	defer lasting.Release()
 	defer transient.Release()
 	lasting.trusted, transient.trusted = true, true
+	appendRecord := func(b *Batch) error {
+		r := b.builder.Record()
+		b.builder.Reset()
+		if r.Transient = b == transient; len(r.Data) == 0 {
+			return nil
+		}
+		return p.Log.AppendTx(ctx, tx, r)
+	}
 	for ev := range events {
 		b := lasting
 		if record.Transient(ev.Category) {
 			b = transient
 		}
-		if err := b.Add(ev); errors.Is(err, fault.TooLarge) {
-			return err
-		}
-	}
-	records := []record.Record{transient.builder.Record(), lasting.builder.Record()}
-	records[0].Transient = true
-	for _, r := range records {
-		if len(r.Data) > 0 {
-			if err := p.Log.AppendTx(ctx, tx, r); err != nil {
+		if _ = b.Add(ev); b.builder.Size() >= txRecordBytes {
+			if err := appendRecord(b); err != nil {
 				return err
 			}
 		}
 	}
 	p.events.Add(int64(lasting.events))
-	return nil
+	if err := appendRecord(transient); err != nil {
+		return err
+	}
+	return appendRecord(lasting)
 }
 
 // matchChosen is match for the events of AddTx, whose scopes are chosen already.
 func (b *Batch) matchChosen(category, scopes string) {
 	s := &b.scopes
 	for scope := range strings.FieldsSeq(scopes) {
-		s.matched = append(s.matched, int32(len(s.list)))
-		s.list = append(s.list, batchScope{series: record.Series(category, scope)})
+		s.key = append(append(append(s.key[:0], category...), record.ScopeSeparator...), scope...)
+		index, known := s.index[string(s.key)]
+		if !known {
+			index, s.list = int32(len(s.list)), append(s.list, batchScope{series: string(s.key)})
+			s.index[s.list[index].series] = index
+		}
+		s.matched = append(s.matched, index)
 	}
 }
 

@@ -7,24 +7,25 @@ import (
 	"github.com/trendline/trendline/internal/platform/fault"
 )
 
-// A series is what one run of buckets counts: a whole category, such as "video", or
-// one scope of it, such as "video?country=DE&department=shoes". A scope is written as
-// a URL's query is, with its fields in order of name. So it holds no brace or colon.
-const scopeSeparator = "?"
+// ScopeSeparator stands between the two parts of a series' name. A series is what one run
+// of buckets counts: a whole category, such as "video", or one
+// scope of it, such as "video?country=DE&department=shoes". A scope is written as
+// a URL's query is, with its fields in order of name. So it holds no brace or space.
+const ScopeSeparator = "?"
 
 // Series names a scope of a category, or the whole category if scope is empty.
 func Series(category, scope string) string {
 	if scope == "" {
 		return category
 	}
-	return category + scopeSeparator + scope
+	return category + ScopeSeparator + scope
 }
 
 // AppendSeries appends the series whose scope has some of the names, with their values.
 // Both are escaped already, and the indexes are in order of name.
 func AppendSeries(dst []byte, category string, names, values []string, indexes []int) []byte {
 	dst = append(dst, category...)
-	separator := scopeSeparator
+	separator := ScopeSeparator
 	for _, i := range indexes {
 		dst = append(append(append(append(dst, separator...), names[i]...), '='), values[i]...)
 		separator = "&"
@@ -34,7 +35,7 @@ func AppendSeries(dst []byte, category string, names, values []string, indexes [
 
 // SplitSeries undoes Series.
 func SplitSeries(series string) (category, scope string) {
-	category, scope, _ = strings.Cut(series, scopeSeparator)
+	category, scope, _ = strings.Cut(series, ScopeSeparator)
 	return category, scope
 }
 

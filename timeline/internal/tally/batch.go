@@ -47,15 +47,33 @@ func (b *batch) note(c *changelog.Entry) {
 	switch b.now = time.UnixMilli(c.At); {
 	case c.Kind == changelog.Posted && !c.IsRetweet():
 		b.changed[c.Tweet] = false
-	case c.Kind == changelog.Edited, c.Kind == changelog.Removed:
-		b.changed[c.Tweet] = true
-	case c.Kind == changelog.Recounted:
-		for _, id := range c.RecountedIDs() {
-			b.changed[id] = true
-		}
 	case c.Act == store.ActLike && (c.Kind == changelog.Acted || c.Kind == changelog.Undone):
 		b.liked[c.Tweet], b.likes = true, append(b.likes, likeOf(c))
 	}
+	for _, id := range revisitedBy(c) {
+		b.changed[id] = true
+	}
+}
+
+// revisitedBy returns the tweets that a change concerns, if they may have tallies already.
+func revisitedBy(c *changelog.Entry) []int64 {
+	switch c.Kind {
+	case changelog.Edited, changelog.Removed:
+		return []int64{c.Tweet}
+	case changelog.Recounted:
+		return c.RecountedIDs()
+	}
+	return nil
+}
+
+// revisited returns those of all the batch's changes.
+func (b *batch) revisited() (ids []int64) {
+	for id, mayHaveTallies := range b.changed {
+		if mayHaveTallies {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 func (b *batch) apply(ctx context.Context, tx *store.Tx) error {
@@ -85,13 +103,7 @@ func (b *batch) apply(ctx context.Context, tx *store.Tx) error {
 
 // load reads the stored tallies, and the tweets that have changed or have their first like.
 func (b *batch) load(ctx context.Context, tx *store.Tx) error {
-	known := slices.Collect(maps.Keys(b.liked))
-	for id, mayHave := range b.changed {
-		if mayHave {
-			known = append(known, id)
-		}
-	}
-	stored, err := tx.Tallies(ctx, known)
+	stored, err := tx.Tallies(ctx, slices.AppendSeq(b.revisited(), maps.Keys(b.liked)))
 	if err != nil {
 		return err
 	}

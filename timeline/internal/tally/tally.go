@@ -18,10 +18,12 @@ import (
 const (
 	consumerName = "tally"
 	// These bound the tweets of a batch. Where writes wait for it, it is smaller.
-	batchTweets          = 2048
+	batchTweets          = 1024
 	batchTweetsOneWriter = 256
 	// changesPerTweet allows for the changes that are passed over, and for likes that share a tweet.
 	changesPerTweet = 4
+	// likesPerTweet bounds the earlier likes that a batch may have to take back, unless one change has more.
+	likesPerTweet = 16
 )
 
 // Config has the fields of timeline.Options that bear on the tally.
@@ -98,11 +100,31 @@ func (t *Tally) Pending() int64 {
 }
 
 func (t *Tally) prepare(ctx context.Context, changes []changelog.Entry) (n int, write func(*store.Tx) error, err error) {
-	b := newBatch(&t.config)
-	for ; n < len(changes) && b.size() < t.limit; n++ {
-		b.note(&changes[n])
+	b, n := t.gather(changes, nil)
+	likes, err := t.db.MarkCounts(ctx, b.revisited())
+	if err != nil {
+		return 0, nil, err
+	}
+	if len(likes) > 0 {
+		b, n = t.gather(changes[:n], likes)
 	}
 	return n, func(tx *store.Tx) error { return b.apply(ctx, tx) }, nil
+}
+
+// gather returns a batch of the first n changes. It stops early where those concern tweets with many likes.
+func (t *Tally) gather(changes []changelog.Entry, counts []store.MarkCounts) (b *batch, n int) {
+	likes := map[int64]int64{}
+	for _, c := range counts {
+		likes[c.Tweet] = c.Likes
+	}
+	b = newBatch(&t.config)
+	for room := int64(likesPerTweet * t.limit); n < len(changes) && b.size() < t.limit && room > 0; n++ {
+		for _, id := range revisitedBy(&changes[n]) {
+			room -= likes[id]
+		}
+		b.note(&changes[n])
+	}
+	return b, n
 }
 
 // Sweep deletes the texts that have outlived their phrases. Their counts expire by themselves.
