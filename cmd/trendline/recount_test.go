@@ -41,6 +41,7 @@ func startArchived(t *testing.T, databaseURL, archiveURL string) archived {
 // archiveAll empties the log into the archive.
 func (a archived) archiveAll() {
 	a.t.Helper()
+	testserver.Must(a.t, a.Sync(a.t.Context())) // A record that came after the clock had moved would never be old enough.
 	a.clock.Advance(3 * time.Minute)
 	testserver.Eventually(a.t, func() error {
 		if err := a.Sync(a.t.Context()); err != nil {
