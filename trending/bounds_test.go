@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/trendline/trendline/internal/counting/record"
 	"github.com/trendline/trendline/trending"
 )
 
@@ -158,7 +159,7 @@ func TestFloodOfOldMinutesMakesOnlyHourBuckets(t *testing.T) {
 	m.add(noon, events...)
 	w.add(e, events...)
 	w.verify(e, m)
-	if keys := w.rdb.DBSize(w.ctx).Val(); keys > 2*(126+194)+3 {
+	if keys := w.rdb.DBSize(w.ctx).Val(); keys > int64(2*(126+194)+1+len(record.Builtin)) { // Each built-in category has a canary.
 		t.Fatalf("Redis has %d keys", keys)
 	}
 }

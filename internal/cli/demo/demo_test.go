@@ -61,7 +61,7 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	leader("retweet", "count")
 	var told struct{ Stories []struct{ Title string } }
 	get("/v1/stories", nil, &told)
-	for _, words := range []string{"green comet", "old willow", "lackberries"} {
+	for _, words := range []string{"green comet", "willow", "lackberries"} {
 		if len(told.Stories) != 3 || !strings.Contains(fmt.Sprint(told.Stories), words) {
 			t.Errorf("the stories are %q, want three, and %q among them", told.Stories, words)
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 func FuzzDecode(f *testing.F) {
-	f.Add(Encode([]Change{{Posted, "ann", math.MaxInt64, 3, Ties{7, 8}, "bob", store.ActLike}, {}, {Kind: Erased, User: "é"}}))
+	f.Add(Encode([]Change{{Posted, "ann", math.MaxInt64, 3, Ties{7, 8}, "bob", store.ActLike, 29_000_000}, {}, {Kind: Erased, User: "é"}}))
 	f.Add([]byte{1, 1, 1, 200})
 	f.Add([]byte{99, 0, 0, 0})
 	f.Fuzz(func(t *testing.T, body []byte) {
