@@ -12,14 +12,16 @@ import (
 	"github.com/trendline/trendline/internal/platform/wire"
 )
 
-// answer is a result, with what tells how long it may be served.
+// answer is a cached result, with what is needed to decide whether it may still be served.
 type answer struct {
 	epoch
 	result *Result
 	asOf   time.Time
-	// sources sums up what it was built from. While that stays, so does the result.
+	// sources is a hash of everything that the result was built from, such as the buckets' versions.
+	// While the hash is unchanged, the result need not be built again.
 	sources uint64
-	// merged says that it took whole buckets, and unionFailed that a union had been tried.
+	// merged says that the list was added up from whole copies of the buckets. unionFailed says that a
+	// union in Redis was tried first, and failed.
 	merged, unionFailed bool
 }
 
@@ -53,7 +55,8 @@ func (e *Engine) answer(ctx context.Context, req request, last *answer) (*answer
 		return &same, nil
 	}
 
-	// A union that was too much work would be so again. It gets another try each minute.
+	// A union that was too much work would fail again, so it is retried only once the epoch has
+	// changed, which happens each minute.
 	l := &lister{bucketReader: r, request: req, window: r.present(window), hidden: blocklist.Items[req.Category],
 		unionFailed: last != nil && last.epoch == req.epoch && last.unionFailed}
 	result := &Result{Category: req.Category, Scope: record.ScopeFields(req.Scope), By: req.By,
@@ -84,7 +87,7 @@ func (e *Engine) noteAnswer(result *Result, l *lister) {
 	}
 }
 
-// buckets returns those of a series that make up the request's span, newest first.
+// buckets returns the buckets of a series that make up the request's span, newest first.
 func (req request) buckets(series string) []bucket.ID {
 	return req.span.cover(series, req.minute, req.By != ByDecay)
 }

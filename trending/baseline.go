@@ -15,10 +15,10 @@ const (
 	day           = 24 * bucket.Hour
 )
 
-// period is the buckets of a span that is compared with the window.
+// period is the buckets of an earlier stretch of time, with which the window is compared.
 type period struct {
 	buckets []*bucket.Bucket
-	// share is the window's length over the period's.
+	// share is the length of the window divided by that of the period.
 	share float64
 }
 
@@ -28,7 +28,7 @@ type period struct {
 type baseline struct {
 	// A window of one to four days is compared with these two alone.
 	days      []period // the window's hours on earlier days
-	oldestDay period   // the first of them that is kept, which for a window of a day is a week before
+	oldestDay period   // the oldest of those days that is still kept; for a one-day window, a week before
 
 	seasonal        [][]period // for each earlier day, the periods around the window's time of day
 	previousDay     []period   // the day before the window
@@ -92,8 +92,9 @@ func (r *bucketReader) baseline(ctx context.Context, window span) (base baseline
 	return base, err
 }
 
-// expected estimates how many users, or events, an item would have in the window on an
-// ordinary day. It returns early once the estimate exceeds enough.
+// expected estimates how many users, or events, an item would have in the window on an ordinary day.
+// Once the estimate exceeds enough, the item cannot be rising, so expected returns early with a value
+// that may be too low.
 func (base baseline) expected(item string, in unit, enough float64) (expected float64) {
 	if len(base.days) > 0 {
 		if _, expected = base.oldestDay.estimate(item, in); expected > enough {

@@ -11,7 +11,7 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// blocklistAge is how long a copy of the blocklist is used without asking the log.
+// blocklistAge is how long a copy of the blocklist is used before it is checked against the stored one.
 const blocklistAge = 500 * time.Millisecond
 
 type blocklistCache struct {
@@ -62,7 +62,8 @@ func (e *Engine) Blocked(ctx context.Context, category string) ([]string, error)
 	return keys, nil
 }
 
-// currentBlocklist returns a recent blocklist; while the log is away, the last one read.
+// currentBlocklist returns a recent copy of the blocklist. While the stored one cannot be read, it
+// returns the last copy.
 func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error) {
 	c := &e.blocklist
 	c.mu.Lock()

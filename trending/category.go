@@ -17,8 +17,8 @@ type Category struct {
 	Public bool `json:"public"`
 }
 
-// CategoryChange is a change to a Category. A field that is nil keeps its value, so it
-// takes an empty list to end all scopes.
+// CategoryChange is a change to a Category. A field that is nil keeps its value. To remove all scopes,
+// set Scopes to an empty list that is not nil.
 type CategoryChange struct {
 	// Scopes are at most 8 combinations, of 1 to 4 fields each.
 	Scopes [][]string
@@ -43,9 +43,10 @@ func (e *Engine) SetCategory(ctx context.Context, name string, change CategoryCh
 	return Category(c), err
 }
 
-// RemoveCategory removes a category with its settings and counts, and frees its place.
-// Its blocked items stay blocked. A later event starts it afresh. It returns ErrNotFound
-// if there is no such category, and ErrInvalid for one that tweets count into, such as "hashtag".
+// RemoveCategory removes a category with its settings and counts, so that it no longer counts towards
+// Options.MaxCategories. Its blocked items stay blocked, and a later event starts it afresh.
+// RemoveCategory returns ErrNotFound if there is no such category, and ErrInvalid for one that tweets
+// count into, such as "hashtag".
 func (e *Engine) RemoveCategory(ctx context.Context, name string) error {
 	defer e.invalidateAnswers()
 	return e.in.RemoveCategory(ctx, name)

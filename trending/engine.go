@@ -34,7 +34,7 @@ type Engine struct {
 	queues     buildQueues
 	generation atomic.Int64
 
-	life context.Context // of builds, which outlive the caller that started them
+	life context.Context // the context of builds, which outlive the caller that started them
 	end  context.CancelFunc
 
 	hits, misses, unions, merges, boundWidth atomic.Int64

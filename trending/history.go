@@ -14,7 +14,7 @@ import (
 type History struct {
 	// Step is "1m" for a window of up to two hours, and "1h" for a longer one.
 	Step string `json:"step"`
-	// Points has one for every step, oldest first.
+	// Points has one point for every step, oldest first. Rebuilding is as in Result.
 	Points     []Point `json:"points"`
 	Rebuilding bool    `json:"rebuilding,omitempty"`
 	// UnknownCategory says that no such category has had events or been declared.
@@ -33,7 +33,7 @@ func (e *Engine) History(ctx context.Context, category, item string, window time
 	return e.ScopeHistory(ctx, category, "", item, window)
 }
 
-// ScopeHistory is History within a scope, which is as in Query.
+// ScopeHistory is History for one scope of the category. The scope is written as for Query.Scope.
 func (e *Engine) ScopeHistory(ctx context.Context, category, scope, item string, window time.Duration) (*History, error) {
 	category, key, err := ingest.ParseItem(category, item)
 	if err != nil {

@@ -69,10 +69,12 @@ func (l *lister) decayWeights() []float64 {
 	return weights
 }
 
-// rank returns the window's first k items by their weighted counts. Weights may be nil.
+// rank returns the window's first k items by their weighted counts. weights has one for each bucket, or
+// is nil to weigh all alike.
 //
-// It is a union inside Redis, unless that would be more work than copying the buckets, as
-// for a very long list or a flat stream, or unless Redis refuses it.
+// The list is made by a union inside Redis. It is merged from copies of the buckets instead if Redis
+// refuses the union, or if the union would be more work than copying, as it is for a very long list or
+// when no items lead by much.
 func (l *lister) rank(ctx context.Context, weights []float64, k int) (bucket.Ranking, error) {
 	heads := make([]bucket.Head, len(l.window))
 	for i, id := range l.window {
@@ -93,7 +95,7 @@ func (l *lister) rank(ctx context.Context, weights []float64, k int) (bucket.Ran
 	return l.merge(ctx, weights, k)
 }
 
-// merge is rank from copies of the buckets.
+// merge ranks as rank does, but always from copies of the buckets, which it loads if need be.
 func (l *lister) merge(ctx context.Context, weights []float64, k int) (ranking bucket.Ranking, err error) {
 	if l.copies == nil && len(l.window) > 0 {
 		if l.copies, err = l.load(ctx, l.window); err != nil {
@@ -120,7 +122,7 @@ func (l *lister) describe(ctx context.Context, totals []bucket.Total) ([]bucket.
 	return l.store().Describe(ctx, noted, items)
 }
 
-// describe returns what some copies of buckets say of an item.
+// describe returns the users and the spelling that an item has in some copies of buckets.
 func describe(buckets []*bucket.Bucket, item string) (d bucket.Description) {
 	hash := sketch.Hash([]byte(item))
 	for _, b := range buckets {

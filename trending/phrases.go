@@ -9,22 +9,26 @@ import (
 const (
 	// commonPhrases is how many of the previous day's leading phrases measure the traffic.
 	commonPhrases = 32
-	// maxForgiven is the most users that phraseBaseline takes off a prediction.
+	// maxForgiven is the most users that phraseBaseline takes off an item's expected users.
 	maxForgiven = 4
 )
 
 // phraseBaseline is the baseline of phrases, which differ from other items in two ways.
 //
-// Their counts follow how much people write. So a phrase is also expected to keep its share of
-// the previous day, or "the" would rise whenever a big event brought twice the people.
+// First, their counts follow how much people write. So a phrase is also expected to keep the share of
+// the traffic that it had on the previous day. Otherwise "the" would rise whenever a big event brought
+// twice the people.
 //
-// And they fill a bucket even in a small community, so the upper bound of a phrase that nobody has
-// ever used is a few users. Those few are forgiven, or no small story could rise.
+// Second, phrases overflow a bucket even in a small community, so even a phrase that nobody has ever
+// used has an upper bound of a few users. Those few users are forgiven, that is, taken off what is
+// expected. Otherwise no small story could rise.
 type phraseBaseline struct {
 	baseline
 	previousDay []*bucket.Bucket
-	// traffic is the window's over the previous day's.
-	traffic  float64
+	// traffic is the count of the common phrases in the window, divided by their count on the previous
+	// day.
+	traffic float64
+	// forgiven is the number of users expected of a phrase that nobody has used, up to maxForgiven.
 	forgiven float64
 }
 
@@ -53,6 +57,7 @@ func (p phraseBaseline) predict(total bucket.Total, in unit, observed float64) (
 	return expected, chanceScore(observed, expected)
 }
 
+// leastCount returns the lower bound of an item's count in some buckets, taking no bucket as below 0.
 func leastCount(buckets []*bucket.Bucket, item string) (sum float64) {
 	for _, b := range buckets {
 		lower, _ := b.Bounds(item)

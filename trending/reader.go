@@ -14,8 +14,9 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// bucketReader reads some buckets of a series for one query. It knows their heads as of
-// one moment, and notices if a bucket is found to hold less later.
+// bucketReader reads some buckets of a series (a category, or one scope of it) for one query. It starts
+// by reading their heads, which are their metadata. If a later read finds that a bucket has counted
+// less of the log than its head said, the reader reports the bucket as lost.
 type bucketReader struct {
 	*fold.Status
 	engine *Engine
@@ -36,7 +37,8 @@ func (r *bucketReader) store() *bucket.Store { return r.engine.in.Store }
 
 func (r *bucketReader) rebuilding() bool { return r.Rebuilding || r.lost.Load() }
 
-// empty reports whether no bucket lists an item. A removal can leave buckets that have only marks.
+// empty reports whether no bucket lists an item. The removal of a category can leave buckets that exist
+// but have no members.
 func (r *bucketReader) empty() bool {
 	for _, head := range r.Heads {
 		if head.Size > 0 {
@@ -51,8 +53,8 @@ func (r *bucketReader) present(ids []bucket.ID) []bucket.ID {
 	return slices.DeleteFunc(slices.Clone(ids), func(id bucket.ID) bool { return r.Heads[id].Version == "" })
 }
 
-// checkHolds reports whether a bucket still had, when it was read again, all that its head
-// said at first. If not, it has the bucket repaired.
+// checkHolds reports whether a later head of a bucket has counted at least as far as the head that was
+// read first. If it has not, checkHolds asks for the bucket to be repaired.
 func (r *bucketReader) checkHolds(id bucket.ID, later *bucket.Head) bool {
 	holds := later.Holds(r.Heads[id].Marks)
 	if !holds {

@@ -73,13 +73,15 @@ func (base baseline) predict(total bucket.Total, in unit, observed float64) (exp
 	if len(base.days) == 0 || expected == 0 || observed < risingFactor*expected {
 		return expected, chanceScore(observed, expected)
 	}
-	// Whole days differ by more than chance: it is the deviation that grows in step with the level.
+	// Whole days differ by more than chance explains, so here the standard deviation, and not the
+	// variance, is taken to grow in step with the usual level.
 	usual := base.median(total.Item, in, expected)
 	deviations := (observed - usual) / (usual + 1)
 	return expected, deviations * deviations
 }
 
-// chanceScore is the score of arrivals by chance, whose variance equals their mean.
+// chanceScore returns the square of how many standard deviations observed is from expected, for
+// arrivals by chance (a Poisson process), whose variance equals their mean.
 func chanceScore(observed, expected float64) float64 {
 	return (observed - expected) * (observed - expected) / (expected + 1)
 }

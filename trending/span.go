@@ -25,11 +25,12 @@ func oldestHour(series string, now int64) int64 {
 	return span{0, now - bucket.HoursKeptOf(series)}.inHours().end
 }
 
+// inHours widens the span to whole hours.
 func (s span) inHours() span {
 	return span{bucket.Floor(s.start, bucket.Hour), -bucket.Floor(-s.end, bucket.Hour)}
 }
 
-// rounded widens the span to the buckets that there are.
+// rounded widens the span to whole hours wherever the buckets of its minutes are no longer kept.
 func (s span) rounded(now int64) span {
 	if s.start >= firstMinute(now) {
 		return s
@@ -53,8 +54,9 @@ func spanOf(q Query, now int64) (span, error) {
 	return s.rounded(now), nil
 }
 
-// cover returns the buckets that make up a rounded span, newest first. With
-// wholeHours, an hour that has closed stands for its minutes: it may have been corrected.
+// cover returns the buckets that make up a rounded span, newest first. With wholeHours, the bucket of a
+// closed hour is used in place of its minutes, because the hour may have been corrected by an exact
+// count.
 func (s span) cover(series string, now int64, wholeHours bool) []bucket.ID {
 	var ids []bucket.ID
 	for end := min(s.end, now+bucket.Skew+1); end > s.start; {
@@ -68,7 +70,8 @@ func (s span) cover(series string, now int64, wholeHours bool) []bucket.ID {
 	return ids
 }
 
-// decay is the weight of a bucket, whose age is that of its middle at the newest minute.
+// decay returns the weight of a bucket for ByDecay. The bucket's age is measured from its middle to the
+// minute newest.
 func decay(id bucket.ID, newest int64, halfLife time.Duration) float64 {
 	age := max(0, float64(newest-id.Start)-float64(id.Span-1)/2)
 	if halfLife > 0 {

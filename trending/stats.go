@@ -8,15 +8,16 @@ type Stats struct {
 	Refused                int64 // turned away by overload or an outage
 	CacheHits, CacheMisses int64 // of Top
 	Rebuilds               int64 // times that Redis was found to have lost counts
-	// FoldLag is how long ago the engine last had nothing left to fold.
+	// FoldLag is how long ago the engine had last read all of its log, on the way to counting it into
+	// Redis.
 	FoldLag time.Duration
 	// BoundWidth is the widest MaxCount - ApproxCount in the latest answer.
 	BoundWidth int64
 	Rebuilding bool
-	// Unscoped is the events that missed a scope, because their category had Options.MaxScopes.
+	// Unscoped is how many events missed a scope, because their category had reached Options.MaxScopes.
 	Unscoped int64
-	// Unions is the lists that a script made in Redis, and Merges those that the engine
-	// added up from whole buckets.
+	// Unions is how many lists a script made in Redis, and Merges is how many the engine added up from
+	// whole buckets.
 	Unions, Merges int64
 }
 

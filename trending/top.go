@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// An answer older than refreshAge is still served, while a new one is built;
-	// past maxAge callers wait for that.
+	// A cached answer that is older than refreshAge is still served, while a new one is built. Once it
+	// is older than maxAge, callers wait for the new one.
 	refreshAge = 250 * time.Millisecond
 	maxAge     = 600 * time.Millisecond
 	// staleTimeout is how long a caller waits for a new answer before it is given the old
@@ -75,7 +75,8 @@ type request struct {
 	span span
 }
 
-// epoch is what must be the same for an answer to serve a request, however recent it is.
+// epoch changes each minute, and whenever the cached answers are invalidated. An answer is fresh only
+// for a request of the same epoch, however recently it was built.
 type epoch struct {
 	minute int64
 	// generation counts this engine's calls of invalidateAnswers.

@@ -10,13 +10,13 @@ import (
 // usersCandidates is the most items, taken by count, that ByUsers looks at.
 const usersCandidates = 16384
 
-// people is an item's distinct users. A retraction takes back its count but not its user,
-// so the count caps them.
+// people returns an item's distinct users. A retraction takes back its count but not its user, so the
+// result is capped at the item's count.
 func people(d *bucket.Description, total bucket.Total) int64 { return min(d.Users(), total.Upper) }
 
-// byUsers returns the window's first items by their distinct users. An item has no more
-// users than events, so it tries the leaders by count first, and looks further only if
-// the last of those has as many events as the list's last item has users.
+// byUsers returns the window's first items by their distinct users. An item has no more users than
+// events, so byUsers starts with a few leaders by count. It looks further only if the last of those has
+// at least as many events as the list's last item has users.
 func (l *lister) byUsers(ctx context.Context) ([]bucket.Total, error) {
 	k := l.request.K
 	few := min(4*k+32, usersCandidates)
@@ -35,8 +35,8 @@ func (l *lister) byUsers(ctx context.Context) ([]bucket.Total, error) {
 	return list, err
 }
 
-// mostUsers returns the first of some candidates by users. They come in order of count,
-// and settled says that no item with a lower count could be listed.
+// mostUsers returns the candidates that have the most users. The candidates must be in order of count.
+// settled says that no item with a lower count than theirs could belong in the list.
 func (l *lister) mostUsers(ctx context.Context, candidates []bucket.Total) (list []bucket.Total, settled bool, err error) {
 	k := l.request.K
 	for batch := range slices.Chunk(candidates, 512) {

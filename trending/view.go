@@ -16,14 +16,15 @@ const (
 	viewsKept = 512
 	// maxQueued is how many callers may each have a build of one view waiting for its turn.
 	maxQueued = 4
-	// A list is costly if its buckets times its length come to more than cheapCells.
+	// A list is costly if the number of its buckets, times its length, is more than cheapCells.
 	cheapCells = 12_000
 )
 
-// view is the latest answer to one query, and the builds of the next.
+// view is the cache entry for one query. It holds the latest answer, and the builds that are making the
+// next.
 //
-// A build waits in the lane of the caller that started it. Other callers join it only once
-// it runs, so that they do not wait behind that caller's other lists.
+// A build waits in a fair.Queue, behind the other builds of the caller that started it. Other callers
+// normally join it only once it runs, so that they do not wait behind that caller's other lists.
 type view struct {
 	answer atomic.Pointer[answer]
 
@@ -32,13 +33,14 @@ type view struct {
 	running *build
 }
 
-// viewKey has the marks of the category's latest removal, so that no answer from before
-// that is served again, not even as stale.
+// viewKey identifies a view. It includes the log positions of the category's latest removal, so that no
+// answer from before the removal is served again, even as a stale one.
 type viewKey struct {
 	Query
 	removal string
 }
 
+// build is one attempt to make an answer, which several callers may wait for.
 type build struct {
 	done   chan struct{}
 	answer *answer
@@ -127,7 +129,7 @@ func (e *Engine) runBuild(v *view, b *build, req request, caller string) {
 
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.running == b { // A build that was turned away has learnt nothing that others should be told.
+	if v.running == b { // A build that never ran has no new answer for other callers.
 		v.answer.Store(b.answer)
 		v.running = nil
 	}

@@ -1,2 +1,3 @@
-// Package events measures the way in for events: reading their JSON, and passing them through Kafka.
+// Package events measures how fast events get in: the parsing of their JSON, and their passage through
+// Kafka.
 package events

@@ -74,8 +74,8 @@ func (by rules) eachTag(text string, yield func(Span, Tag) bool) {
 	}
 }
 
-// withoutStrays drops the invisible characters of a tag, which would make two tags of what
-// looks like one. They stay in the scripts where they change the shape of a letter.
+// withoutStrays drops the invisible characters of a tag, which would make two tags of what looks like
+// one. It keeps those that follow a letter of shapedScripts, where they change the letter's shape.
 func withoutStrays(tag string) string {
 	var last rune
 	return strings.Map(func(r rune) rune {
@@ -140,7 +140,8 @@ func isLetter(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsMark(r)
 }
 
-// isFiller reports whether r may be in a tag, though it makes none without a letter.
+// isFiller reports whether r is a character, such as a digit, that a tag may hold but that cannot make
+// a tag without a letter.
 func isFiller(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == '_' || '0' <= r && r <= '9'

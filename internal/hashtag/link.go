@@ -15,11 +15,13 @@ const (
 	linksRead = 16
 )
 
-// trackers are the query parameters that only say where a visitor came from. All that start with "utm_" do too.
+// trackers are the query parameters that only say where a visitor came from. Every parameter that
+// starts with "utm_" is a tracker too.
 var trackers = strings.Fields(`fbclid gclid gclsrc dclid gbraid wbraid msclkid twclid ttclid yclid igshid igsh mibextid srsltid
 	mc_cid mc_eid _ga _gl _hsenc _hsmi mkt_tok ref_src ref_url smid smtyp cmpid ocid ncid`)
 
-// siteTrackers are those whose names other sites use for something else.
+// siteTrackers are parameters that are trackers on one site, but that other sites use for something
+// else.
 var siteTrackers = map[string][]string{
 	"twitter.com": {"s", "t"}, "x.com": {"s", "t"},
 	"youtube.com": {"si", "feature"}, "youtu.be": {"si", "feature"}, "open.spotify.com": {"si"},

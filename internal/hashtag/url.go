@@ -73,9 +73,9 @@ func mayPrecedeURL(before string) bool {
 	return !isASCIIAlnum(r) && !strings.ContainsRune("@＠$#＃", r)
 }
 
-// hostAfterScheme returns the size of the host that starts s. After a scheme
-// any name will do, so that intranets and addresses count, but a known one is
-// tried first because Chinese and Japanese go on without a space.
+// hostAfterScheme returns the size of the host that starts s, which follows a scheme. There any name is
+// a host, so that intranet names and IP addresses count. But a name with a public suffix is tried
+// first, because Chinese and Japanese text goes on after a URL without a space.
 func hostAfterScheme(s string) int {
 	if n := knownHost(s[:runOf(s, isHostRune)]); n > 0 {
 		return n

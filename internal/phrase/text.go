@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	// MaxWords is the length of the longest phrase, and maxCharacters that of one without spaces.
+	// MaxWords is the most words in a phrase. maxCharacters is the most characters in a phrase of a
+	// script without spaces.
 	MaxWords      = 3
 	maxCharacters = 4
 )

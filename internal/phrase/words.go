@@ -24,7 +24,8 @@ const (
 type Word struct {
 	// Span is its place in the text.
 	hashtag.Span
-	// Opens says that no phrase holds both this word and the one before it.
+	// Opens says that the word starts the text or follows a break, such as punctuation. No phrase holds
+	// both this word and the one before it.
 	Opens bool
 
 	key       hashtag.Span // in Text.folded
@@ -109,7 +110,8 @@ func (t *Text) endsInAbbreviation(text string, end int) bool {
 	return last.End == end && unicode.IsUpper(first) && utf8.RuneCountInString(rest) <= 2 && !strings.ContainsFunc(rest, unicode.IsUpper)
 }
 
-// saraAm puts back a Thai and a Lao vowel that folding splits. The halves would be cut into other words than the vowel is.
+// saraAm rejoins the Thai and Lao vowel AM, which Unicode normalisation splits in two. Otherwise a
+// folded phrase would be cut into different words than the phrase as it was written.
 var saraAm = strings.NewReplacer("\u0E4D\u0E32", "\u0E33", "\u0ECD\u0EB2", "\u0EB3")
 
 func fold(word string) string {

@@ -11,7 +11,9 @@ const (
 	joinCosine = 0.25
 	// mergeCosine is how close the centres of two clusters must be for them to be one.
 	mergeCosine = 0.25
-	// leastLinkage is the least mean cosine between their tweets. The centres of large, loose clusters are all alike.
+	// leastLinkage is the least mean cosine between the tweets of one cluster and those of another, for
+	// the two to merge. mergeCosine alone is not enough, because the centres of large, loose clusters
+	// are all alike.
 	leastLinkage = 0.03
 	// leastCohesion is the least mean cosine between the tweets of a cluster.
 	leastCohesion = 0.04
@@ -20,7 +22,7 @@ const (
 const (
 	// refinements is how often a new cluster's centre is moved to that of its tweets.
 	refinements = 3
-	// maxClusters bounds the work. The strongest are found first.
+	// maxClusters is how many seeds are tried, strongest first, which bounds the work.
 	maxClusters = 200
 )
 
@@ -96,8 +98,10 @@ func (c *corpus) clusters() (found []*cluster) {
 	return found
 }
 
-// seeds orders the terms by how many of their other tweets each tweet is like. That puts the name
-// in a story before a common word, whose tweets are many but have little in common.
+// seeds returns the rising terms, from which clusters are started, strongest first. A term's strength
+// is the cohesion of its tweets, times their number less one: roughly, how many of the others each
+// tweet is like. That puts the name in a story before a common word, whose tweets are many but have
+// little in common.
 func (c *corpus) seeds() []*term {
 	seeds, strength := slices.DeleteFunc(slices.Clone(c.terms), func(t *term) bool { return !t.rising }), make([]float64, len(c.terms))
 	for _, t := range seeds {
@@ -106,7 +110,8 @@ func (c *corpus) seeds() []*term {
 	return slices.SortedStableFunc(slices.Values(seeds), func(a, b *term) int { return cmp.Compare(strength[b.index], strength[a.index]) })
 }
 
-// grow returns the cluster that some tweets lead to among the free ones, or nil.
+// grow starts a cluster from docs, and refines it by taking the free tweets that are near its centre.
+// It returns nil if the cluster ends up too small or too loose.
 func (c *corpus) grow(docs, free []*doc) *cluster {
 	k := c.clusterOf(docs)
 	for range refinements {

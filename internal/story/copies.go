@@ -13,11 +13,13 @@ const (
 	ownPairs    = 6
 	// passagePairs is how many shared pairs show that a longer tweet has pasted a passage, as a quote may.
 	passagePairs = 10
-	// pastedShare is what a term from such a passage counts for. A story then takes seven people, and not three.
+	// pastedShare is how much of a person an author counts for, in a term from a pasted passage. A
+	// story of pasted text then takes seven people, and not three.
 	pastedShare = 1.0 / 3
 )
 
-// comparedTweets bounds the earlier tweets that are remembered for one pair. A pair that more have is just common.
+// comparedTweets bounds the earlier tweets that are remembered for one pair of words. A pair that more
+// tweets have is simply common, and no sign of copying.
 const comparedTweets = 8
 
 // withoutCopies leaves out the near-copies of earlier tweets, and marks the terms of pasted passages.

@@ -13,21 +13,23 @@ import (
 )
 
 const (
-	// leastRise is how many times its expected users a term still needs once copies are left out.
+	// leastRise is how many times its expected users a term must still have, once copies are left out,
+	// to count as rising.
 	leastRise = 1.5
-	// contextWeight is what a word or a hashtag that is not rising weighs, beside a term that is wholly new.
+	// contextWeight is the weight of a word or hashtag that is not rising, where a term that is wholly
+	// new weighs 1.
 	contextWeight = 0.5
 )
 
 // level is how many people used a term in the window, and how many usually would.
 type level struct{ users, expected float64 }
 
-// input is what stories are made of. Terms are keyed as Story.Terms shows them.
+// input is what stories are found in. The keys of its maps are terms, written as in Story.Terms.
 type input struct {
 	rising  map[string]level
 	blocked map[string]bool
 	tweets  []timeline.Excerpt // oldest first
-	// least is the fewest people who make a term, or a story.
+	// least is the fewest people that a rising term, or a story, must have.
 	least int
 }
 
@@ -48,7 +50,8 @@ type term struct {
 // feature is a term in one tweet.
 type feature struct {
 	*term
-	// own is 1, or pastedShare if the tweet has the term from a pasted passage.
+	// own is how far the term is the author's own: 1, or pastedShare if the tweet has it from a pasted
+	// passage.
 	own float64
 	// value is the term's part of the tweet's vector.
 	value float64
@@ -147,8 +150,9 @@ func peopleByTerm(docs []*doc) map[*term]float64 {
 	return people
 }
 
-// weigh gives a tweet its vector, of length 1. A term weighs more the fewer tweets have it, and the
-// further it is above its usual level. Those that no other tweet has add only to the length.
+// weigh gives a tweet its vector, of length 1. A term weighs more the fewer tweets have it (its inverse
+// document frequency), and the further it is above its usual level. A term that no other tweet has
+// counts towards the length, and is then dropped.
 func (c *corpus) weigh(d *doc) {
 	var squares float64
 	for i := range d.features {
@@ -165,14 +169,17 @@ func (c *corpus) weigh(d *doc) {
 	}
 }
 
-// In a quiet window, the sample cannot tell a common word from one that belongs to its only story. So
-// it is taken to have unseenTweets more, which have no term but the short words. Those are common in every language.
+// In a quiet window, the sample cannot tell a common word from one that belongs to the window's only
+// story. So frequencies are smoothed, as if the sample had unseenTweets more tweets. Each short word
+// is taken to be in unseenWithShort of them, because short words are common in every language, and
+// no other term is in any.
 const (
 	unseenTweets    = 100
 	unseenWithShort = 25
 )
 
-// frequency estimates the share of tweets that have a term, given that it is in so many of a sample.
+// frequency estimates the share of all tweets that have the term, given that with of sampled tweets
+// have it.
 func (t *term) frequency(with, sampled int) float64 {
 	if t.short {
 		with += unseenWithShort

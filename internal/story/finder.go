@@ -19,8 +19,8 @@ import (
 const MaxStories = 50
 
 const (
-	// An answer is served for costRatio times as long as it took to make, within these limits. That
-	// keeps one question to a tenth of a core, however many ask it.
+	// An answer is served for costRatio times as long as it took to make, but for at least minAge and
+	// at most maxAge. So one query takes at most about a tenth of a core, however many callers ask it.
 	costRatio       = 10
 	minAge, maxAge  = time.Second, 15 * time.Second
 	answersKept     = 2048
@@ -64,16 +64,18 @@ type view struct {
 	building sync.Mutex
 }
 
-// answer is a result, with what tells how long it may be served.
+// answer is a cached result, with what is needed to decide whether it may still be served.
 type answer struct {
 	*Result
 	epoch
 	blocklist *record.Blocklist
-	// It is served until checkAt, and then until expiry if the blocklist is still the same.
+	// The answer is served without any check until checkAt. After that it is served until expiry, as
+	// long as the blocklist has not changed.
 	checkAt, expiry time.Time
 }
 
-// epoch is what must be the same for an answer to serve a query, however recent it is.
+// epoch changes when the window moves on, and with each call of Invalidate. An answer serves only a
+// query of the same epoch, however recently it was built.
 type epoch struct {
 	end        time.Time // of the window
 	generation int64

@@ -16,7 +16,7 @@ const (
 	risingOthers  = 200
 )
 
-// termPrefixes has what starts a term of each category, before the item's key.
+// termPrefixes has, for each category, the prefix that makes a term of an item's key.
 var termPrefixes = map[string]string{record.Phrase: "", record.Hashtag: "#", record.Link: ""}
 
 // build gathers the rising terms and a sample of the tweets, and finds the stories in them.

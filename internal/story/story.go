@@ -12,11 +12,12 @@ import (
 
 const (
 	maxTerms = 10
-	// maxSamples leaves room for those that a viewer may not see.
+	// maxSamples is how many tweets a story lists. It is more than are shown, since a viewer may not be
+	// allowed to see them all.
 	maxSamples = 8
 )
 
-// ownShare is how many of a term's tweets a story must have, for the term to be its own.
+// A term belongs to a story if the story has more than ownShare of the term's tweets.
 const ownShare = 0.5
 
 // Story is some rising terms about one event.
@@ -33,10 +34,10 @@ type Story struct {
 	Tweets []timeline.ID
 }
 
-// owned is a term of one story.
+// owned is a rising term that belongs to one story.
 type owned struct {
 	*term
-	docs []*doc // the story's that have it
+	docs []*doc // the story's tweets that have the term
 	// rise is how far above its usual level the story takes it, in standard deviations.
 	rise float64
 }
@@ -54,7 +55,8 @@ func find(in input) (stories []Story) {
 	return stories
 }
 
-// tell makes a story of a cluster, unless the cluster has too little of its own.
+// tell makes a story of a cluster. It reports false if no terms belong to the cluster, or if they have
+// risen too little.
 func (c *corpus) tell(k *cluster, words wordCounts) (s Story, ok bool) {
 	w := &wording{c, words, countWords(k.docs), len(k.docs)}
 	terms := distinct(slices.DeleteFunc(c.ownTerms(k), func(t owned) bool { return t.words > 0 && !w.standsAlone(t) }))
@@ -74,8 +76,8 @@ func (c *corpus) tell(k *cluster, words wordCounts) (s Story, ok bool) {
 			s.StartedAt = d.CreatedAt
 		}
 	}
-	// The fewest people who make a story score this with one term that is wholly new. A lone word is
-	// more often chance than news, and takes twice the people.
+	// This is the score of one wholly new term that the fewest allowed people have used. A lone word is
+	// more often chance than news, so it needs twice the people, which is four times the score.
 	least := float64(c.least * c.least)
 	if len(terms) == 1 && terms[0].words == 1 {
 		least *= 4
@@ -105,11 +107,13 @@ func (c *corpus) ownTerms(k *cluster) (terms []owned) {
 	return terms
 }
 
-// appeal orders a story's terms. It prefers a longer phrase that keeps most of its people:
-// "tested positive" to "tested". A hashtag or a link counts as two words.
+// appeal is the value that a story's terms are ordered by. It prefers a longer phrase that keeps most
+// of a shorter one's people, such as "tested positive" to "tested". A hashtag or a link counts as two
+// words.
 func (t owned) appeal() float64 { return t.rise * (1 + 0.5*float64(cmp.Or(t.words, 2)-1)) }
 
-// distinct returns the first terms that do not just repeat a part of an earlier one, or add to it.
+// distinct returns up to maxTerms of the first terms, leaving out each phrase that mostly overlaps an
+// earlier one.
 func distinct(terms []owned) (kept []owned) {
 	for _, t := range terms {
 		if len(kept) < maxTerms && !slices.ContainsFunc(kept, t.repeats) {

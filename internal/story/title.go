@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// keptShare is how many of a phrase's writers a longer run of words must keep, to take its place.
+	// keptShare is the share of a phrase's writers who must have written a longer run of words, for the
+	// run to take the phrase's place.
 	keptShare = 1.0 / 3
 	// A run stops growing at longRun bytes. A title below shortTitle bytes gets the story's next term too.
 	longRun    = 64
@@ -73,7 +74,8 @@ func tagSpelling(t owned) string {
 	return commonest(spellings)
 }
 
-// phrasePart makes a part of some uses of the same words, and adds those words to used.
+// phrasePart makes a part of a title from the occurrences of one run of words, and adds those words to
+// used.
 func phrasePart(uses []use, used map[string]bool) titlePart {
 	spellings, positions := make([]string, len(uses)), make([]int, len(uses))
 	for i, u := range uses {
@@ -96,7 +98,8 @@ func commonest(spellings []string) (best string) {
 	return best
 }
 
-// longestRun returns the uses of the longest run of words around a phrase that many of its writers share.
+// longestRun returns the occurrences of the longest run of words around a phrase that many of the
+// phrase's writers share.
 func (w *wording) longestRun(t owned) (uses []use) {
 	for _, d := range t.docs {
 		uses = append(uses, use{d, d.place(t.key)})
@@ -111,8 +114,8 @@ func (w *wording) longestRun(t owned) (uses []use) {
 	}
 }
 
-// trim takes the fillers, and the words that are used already, from the ends of some uses of the
-// same words. It returns nil if nothing is left.
+// trim shortens some occurrences of one run of words. From both ends it takes the fillers (see
+// isFiller) and the words that the title has used already. It returns nil if nothing is left.
 func (w *wording) trim(uses []use, used map[string]bool) []use {
 	first, kept := uses[0], uses[0].Range
 	needless := func(i int) bool { return used[first.word(i)] || w.isFiller(first.word(i)) }
@@ -132,7 +135,8 @@ func (w *wording) trim(uses []use, used map[string]bool) []use {
 	return uses
 }
 
-// extend returns the uses of the run, one word longer, that most people wrote. It returns nil if fewer than least did.
+// extend finds the run, one word longer on either side, that the most people wrote, and returns its
+// occurrences. It returns nil if fewer than least people wrote it.
 func extend(uses []use, least int) (best []use) {
 	longer := map[string][]use{}
 	for _, u := range uses {

@@ -7,7 +7,7 @@ import (
 	"github.com/trendline/trendline/internal/phrase"
 )
 
-// use is some words of a tweet.
+// use is a run of words at one place in one tweet.
 type use struct {
 	*doc
 	phrase.Range
@@ -44,8 +44,9 @@ func countWords(docs []*doc) wordCounts {
 	return counts
 }
 
-// A word is common if veryCommon of the tweets outside a story have it. So is one that is in a share of fairlyCommon, unless
-// the story's tweets have it tellingLift times as often.
+// A word is common if the share of the tweets outside a story that have it is at least veryCommon.
+// It is also common if that share is at least fairlyCommon, unless the story's own tweets have the
+// word tellingLift times as often.
 const (
 	veryCommon   = 0.1
 	fairlyCommon = 0.02
@@ -65,11 +66,13 @@ func (w *wording) isCommon(word string) bool {
 	return elsewhere >= veryCommon || (elsewhere >= fairlyCommon && float64(w.within[word]) < tellingLift*elsewhere*float64(w.size))
 }
 
-// termOf returns the zero term for one character, which is no term.
+// termOf returns the term of a word. A single character of a script without spaces is not a term, and
+// gets the zero term.
 func (w *wording) termOf(word string) *term { return cmp.Or(w.byKey[word], &term{}) }
 
-// isFiller reports whether a word, such as "the", should not start or end a phrase. A word of three letters
-// that is nearly only this story's may, as "win" does in "Otters win".
+// isFiller reports whether a word, such as "the", should not start or end a phrase. A common word of
+// three or more letters is no filler if it is rising and nearly all its tweets are this story's, as
+// with "win" in "Otters win".
 func (w *wording) isFiller(word string) bool {
 	t := w.termOf(word)
 	if t.short && utf8.RuneCountInString(word) <= 2 {

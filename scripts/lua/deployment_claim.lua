@@ -1,19 +1,25 @@
 #!lua flags=allow-oom
--- Reads or changes the claim that says which deployment uses a key prefix.
--- Times are in milliseconds, on Redis's clock.
+-- Reads or changes the claim, which says which deployment may use a key prefix.
+--
+-- The claim holds a random token that only the owner's database knows, and a lease for each running instance.
+-- `since` is when the instance that wrote the token began to use the prefix, and `rotated_at` is when it wrote the
+-- token. `clear_at`, if it is set, is the time from which the prefix's other keys are to be deleted, because another
+-- deployment has written to them. Times are in milliseconds, on Redis's clock.
 --
 -- KEYS[1]  the claim (hash: token, since, rotated_at, clear_at, and lease:NAME for each instance)
--- ARGV     an action, the caller's name, the length of its lease, and the action's own arguments:
---            read
---            take     the token that was read, another, the caller's since, a delay before clearing or -1
---            rotate   the token that was read, another, the caller's since
---            renew
---            taint    a delay before clearing
---            cleared  the clear_at that was read
---            release
---          take and rotate do nothing if the token has changed.
--- Returns  the token or '', the time, since, rotated_at, clear_at, and the end of the last lease of
---          any other instance; an absent time is 0
+-- ARGV     an action, the caller's name, the length of its lease, and then the action's own arguments:
+--            read                           only returns the claim.
+--            take OLD NEW SINCE DELAY       replaces the whole claim with one that has the token NEW and the
+--                                           caller's lease. It sets clear_at to DELAY from now, unless DELAY is -1.
+--            rotate OLD NEW SINCE           replaces the token with NEW, sets since, and renews the caller's lease.
+--            renew                          renews the caller's lease.
+--            taint DELAY                    sets clear_at to DELAY from now.
+--            cleared CLEAR_AT               removes clear_at, if it still has this value.
+--            release                        removes the caller's lease.
+--          take and rotate do nothing unless the token is still OLD, which is '' for none. renew and taint do
+--          nothing if there is no token.
+-- Returns  the token or '', the time, since, rotated_at, clear_at, and the end of the last lease of any other
+--          instance. A time that is absent is 0.
 -- Cost     O(instances)
 -- Rerun    changes nothing but times
 local key, action, own = KEYS[1], ARGV[1], 'lease:' .. ARGV[2]

@@ -1,21 +1,24 @@
--- Applies one batch of a fan-out round to the cached timelines of a shard.
+-- Applies one batch of a fan-out round to the cached timelines of a shard. timeline_page.lua explains shards, marks,
+-- generations and the layout of a timeline.
 --
--- A round covers the changes (from, to]. Its first batch applies only if the
--- shard's mark is `from`, each later one only straight after the one before, and
--- the last moves the mark. So a mark never vouches for a batch that a failover or
--- a restored snapshot has lost. Timelines that are not cached are skipped.
+-- A round applies the changes (from, to] in one or more batches, each of which is named by its `step`. The first
+-- batch applies only if the shard's mark is `from`. Each later batch applies only straight after the one before it,
+-- and the last moves the mark to `to`. So the mark never passes a batch that a failover or a restored snapshot has
+-- lost. Timelines that are not cached are skipped.
 --
--- KEYS[1]    the shard (hash): epoch; generation; mark; begun, the highest `to` started;
---            step, the last batch; newest, the highest id that any of its timelines
---            may hold; append, set while the round's ids are known to be above that
--- KEYS[2..]  timelines (lists; timeline_page.lua gives their layout)
--- ARGV       generation, from, to, the previous step ("" for the first batch), this
---            step ("" for the last), the length to keep, the round's lowest id ("0"
---            unless its ids rise), its highest; then pairs: how many timelines, and their
---            edits, separated by spaces: "id" adds, "-id" removes, "x" drops the timeline
+-- KEYS[1]    the shard (hash), with these fields besides epoch, generation and mark:
+--              begun   the highest `to` of any round that has started
+--              step    the last batch that was applied
+--              newest  the highest id that any of the shard's timelines may hold
+--              append  set while the round's ids are known to be above every id from before the round
+-- KEYS[2..]  timelines (lists)
+-- ARGV       generation, from, to, the previous step ("" for the first batch), this step ("" for the last), how many
+--            ids a timeline keeps, the round's lowest id ("0" unless its ids rise), and its highest id. Then come
+--            pairs: a number of timelines, taken from KEYS in order, and the edits to make to each of them. Edits
+--            are separated by spaces: "id" adds a tweet, "-id" removes one, and "x" drops the timeline.
 -- Returns    how many ids were added, or -1 if the batch is out of turn
--- Cost       O(1) an id that is the newest; O(length) for any other
--- Rerun      is out of turn or changes nothing: adding and removing are idempotent
+-- Cost       O(1) for an id that is a timeline's newest; O(length) for any other
+-- Rerun      is out of turn or changes nothing, because adding and removing are idempotent
 local call, keys = redis.call, KEYS
 local generation, from, to, previous, step, length, lowest, highest = unpack(ARGV, 1, 8)
 local shard = call('HMGET', keys[1], 'generation', 'mark', 'begun', 'step', 'newest', 'append')

@@ -1,14 +1,19 @@
 -- Reads part of a cached home timeline.
 --
--- A timeline is a list: a header, "generation built"; then its floor; then tweet
--- ids, oldest first. It holds every pushed tweet with an id above the floor, as
--- of change number `built` or the shard's `mark`, whichever is later.
+-- Every write that affects timelines is a change, and has a number in the change log in SQL. Fan-out applies the
+-- changes to the cached timelines in order. Readers are spread over shards, and a shard's `mark` is the last change
+-- that has been applied to all its timelines. Its `epoch` names the change log that those numbers belong to. Its
+-- `generation` is a random name that is replaced whenever the shard is made anew, which invalidates older timelines.
 --
--- KEYS[1]  the shard (hash: epoch, generation, mark, and what timeline_deliver.lua keeps)
+-- A timeline is a list. The first element is a header, "generation built", where `built` is the change that the
+-- timeline was built at. The second is the floor, and the rest are tweet ids, oldest first. The list holds every
+-- tweet that fan-out pushes to this reader with an id above the floor, as of `built` or `mark`, whichever is later.
+--
+-- KEYS[1]  the shard (hash: epoch, generation, mark, and the fields that timeline_deliver.lua keeps)
 -- KEYS[2]  the timeline (list)
--- ARGV     read below this id ("" for the newest), how many ids, seconds to live
--- Returns  "epoch mark built id id ...", where the first id is a floor for those
---          after it; or nil when the timeline is missing or of another generation
+-- ARGV     the id to read below ("" for the newest), how many ids to read, the timeline's new seconds to live
+-- Returns  "epoch mark built id id ...", oldest first. The first id is only a floor: the reply is complete above it.
+--          Returns nil if the timeline is missing, or is of another generation.
 -- Cost     O(count) for the newest; O(length * log length) below an id
 -- Rerun    changes nothing but the expiry
 local shard = redis.call('HMGET', KEYS[1], 'epoch', 'generation', 'mark')

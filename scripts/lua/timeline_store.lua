@@ -1,14 +1,15 @@
--- Replaces a cached home timeline with one built from SQL.
+-- Replaces a cached home timeline with one that was built from SQL. timeline_page.lua explains shards, epochs,
+-- generations and the layout of a timeline.
 --
--- It is refused once fan-out has begun on changes that it lacks, since their
--- delivery may have passed this reader by. A shard that is missing, or of another
--- epoch, starts a new generation, which voids the timelines left from the old one.
+-- The timeline is refused if fan-out has begun to deliver changes that it lacks, because that delivery may already
+-- have skipped this reader. If the shard is missing or is of another epoch, the script starts a new generation,
+-- which invalidates the timelines that are left from the old one.
 --
 -- KEYS[1]  the shard (hash; timeline_deliver.lua gives its fields)
--- KEYS[2]  the timeline (list; timeline_page.lua gives its layout)
--- ARGV     epoch, a random generation in case one is needed, the change number that
---          the timeline is built to, seconds to live, the floor, then ids oldest first
--- Returns  1 if stored, 0 if refused
+-- KEYS[2]  the timeline (list)
+-- ARGV     the epoch, a random generation in case one is needed, the number of the last change that the timeline
+--          includes, its seconds to live, its floor, and then its ids, oldest first
+-- Returns  1 if the timeline was stored, or 0 if it was refused
 -- Cost     O(ids)
 -- Rerun    stores the same, or is refused
 local epoch, generation, built, seconds, newest = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[#ARGV]

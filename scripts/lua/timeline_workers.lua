@@ -1,12 +1,12 @@
--- Takes, renews or gives up a worker's lease on a share of fan-out, and lists the
--- workers that hold one. Shard n belongs to worker n modulo their number, by name.
+-- Takes, renews or gives up a worker's lease on a share of fan-out, and lists the workers that hold a lease. With the
+-- workers sorted by name, shard n belongs to the worker whose index is n modulo their number.
 --
--- The leases only save work: two workers on one shard do no harm. They run on
--- Redis's clock, so the instances' clocks need not agree.
+-- The leases only save work, since two workers on one shard do no harm. They run on Redis's clock, so the
+-- instances' clocks need not agree.
 --
--- KEYS[1]  the workers (sorted set: each one's name, by when its lease ends)
+-- KEYS[1]  the workers (sorted set: each one's name, scored by the end of its lease)
 -- ARGV     the caller's name, milliseconds to hold the lease (0 gives it up)
--- Returns  the names, in no set order
+-- Returns  the workers' names, in no set order
 -- Cost     O(workers)
 -- Rerun    renews the lease
 local time = redis.call('TIME')

@@ -1,27 +1,39 @@
--- Adds counts to a bucket, and trims it to its capacity.
+-- Adds counts to a bucket, and then drops its lowest members until it fits its capacity.
+--
+-- A bucket is a sorted set of the leading items of one minute or hour, with a hash of metadata. A negative count is
+-- a retraction. Four fields of the metadata bound the error of the counts, and are 0 while the bucket is exact:
+--   floor  the most events of any one item that writers have not sent, because they send only their leading items
+--   debt   the most retractions of any one item that writers have not sent
+--   trim   the highest score that the bucket has dropped
+--   owed   the most by which an item's retractions may have outnumbered its events when the bucket dropped it
+-- The field `marks` has a watermark for each writer: the position in the writer's own input up to which the bucket
+-- has counted. The field `notes` has the items' users and spellings, packed by the Go engine.
 --
 -- KEYS[1]  the bucket (sorted set)
 -- KEYS[2]  its metadata (hash)
--- ARGV     options as a JSON object, then item/count pairs. A count is whole, and may be negative.
---            capacity   members to keep; 4096
---            ttl        seconds until the bucket expires; 7500
+-- ARGV     options as a JSON object, then item/count pairs. A count is a whole number, and may be negative.
+--            capacity   how many members to keep; 4096 by default
+--            ttl        seconds until the bucket expires; 7500 by default
 --            writer, from, to
---                       apply only if this writer's watermark is `from`, and move it to `to`
---            run        names the writer's present life; with `resume`, its last call must have named it too
---            floor      the most that the writer has newly held back from any one item; 0
---            debt       the most that it has newly left unretracted from any one item; 0
---            notes      the notes_version that the last ARGV, a new value for `notes`, was made from
--- Returns  "ok"; or, having changed nothing, "moved" (the watermark is elsewhere), "notes" (they have
---          changed) or "damaged" (one of the two keys is gone)
--- Cost     O(pairs * log capacity); at most twice the capacity, or 8192, pairs a call
+--                       apply the counts only if this writer's watermark is `from`, and move it to `to`
+--            run        a name that the writer changes whenever it starts counting afresh
+--            resume     if true, apply the counts only if the writer's last call had the same `run`
+--            floor      what to add to the floor: the most that the writer has newly held back from one item
+--            debt       what to add to the debt: the most that it has newly left unretracted from one item
+--            notes      makes the last ARGV the new value of `notes`, if notes_version still equals this option
+-- Returns  "ok". Or, having changed nothing: "moved" if the watermark or the run differs, "notes" if the notes have
+--          changed, or "damaged" if one of the two keys is gone.
+-- Cost     O(pairs * log capacity). A call takes at most twice the capacity in pairs, or 8192 if that is more.
 -- Rerun    with a writer, changes nothing and returns "ok"
 --
--- A score is an upper bound on what was sent for its member, as in Space-Saving: a newcomer enters at `trim`,
--- the highest score ever dropped, plus its count. No member has the score 0, so ZINCRBY's reply tells a newcomer.
+-- As in the Space-Saving algorithm, a score is an upper bound on what was sent for its member. A new member may have
+-- been dropped before, so it enters at `trim` plus its count. No member has the score 0, so a reply of ZINCRBY that
+-- equals the count shows that the member is new.
 --
--- The field "+member" is how far its score may be too high: that head start, plus what it may owe from an
--- earlier stay that ended with more retracted than added. What dropped members owe is kept in 256 cells, by
--- hash, so that one item's retractions cost few others anything, and those that were never dropped nothing.
+-- The field "+member" is the member's offset: how far its score may be too high. The offset is the trim that the
+-- member entered at, plus its deficit if it was dropped earlier with more retractions than events. Deficits are kept
+-- in 256 fields named "-XX", called cells, by the hash of the item, and `owed_base` stands for a cell that is absent.
+-- So one item's retractions loosen the bounds of few other items, and never those of a member that has stayed in.
 
 local bucket, meta = KEYS[1], KEYS[2]
 local options = cjson.decode(ARGV[1])

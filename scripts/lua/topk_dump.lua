@@ -1,8 +1,8 @@
--- Reads a whole bucket at one moment.
+-- Reads a whole bucket at one moment. topk_add.lua explains buckets and their fields.
 --
 -- KEYS[1]  the bucket (sorted set)
 -- KEYS[2]  its metadata (hash)
--- Returns  two lists: member/score pairs, and field/value pairs
+-- Returns  two lists: the bucket's member/score pairs, and the metadata's field/value pairs
 -- Cost     O(capacity)
 -- Rerun    reads only
 

@@ -1,8 +1,9 @@
--- Describes buckets without reading their members.
+-- Reads the metadata of some buckets, without their members. topk_add.lua explains buckets and their fields.
 --
 -- KEYS     bucket, metadata, bucket, metadata, ...
--- Returns  for each bucket, an empty list if it does not exist, or else the number of its members followed by
---          the fields size, version, marks, floor, trim, debt, corrected, notes_version and owed ('' when absent)
+-- Returns  a list for each bucket. It is empty if the bucket does not exist. Otherwise it has the number of members,
+--          and then the fields size, version, marks, floor, trim, debt, corrected, notes_version and owed. A field
+--          that is absent is ''.
 -- Cost     O(buckets); at most 512 buckets
 -- Rerun    reads only
 

@@ -1,9 +1,10 @@
--- Looks one item up in some buckets.
+-- Looks one item up in some buckets. topk_add.lua explains buckets, offsets and the fields.
 --
 -- KEYS     bucket, metadata, bucket, metadata, ...
 -- ARGV[1]  the item
--- Returns  for each bucket, a list of strings: the number of its members, the item's score and its offset, and then the
---          fields size, version, marks, floor, trim, debt, corrected, notes_version and owed ('' when absent)
+-- Returns  a list of strings for each bucket: the number of its members, the item's score, the item's offset, and
+--          then the fields size, version, marks, floor, trim, debt, corrected, notes_version and owed. A value that
+--          is absent is ''.
 -- Cost     O(buckets); at most 512 buckets
 -- Rerun    reads only
 

@@ -1,12 +1,14 @@
--- Appends the spellings and users of a flush to its bucket's notes. It follows that flush's topk_add in one MULTI.
+-- Appends notes to a bucket's metadata. A note records the users and the spelling of one item, packed by the Go
+-- engine. The notes belong to one call of topk_add, called a flush, which must come before this call in one MULTI.
+--
+-- Appended notes are pending until topk_put_notes replaces them with merged ones. They are kept in the fields
+-- notes+1 to notes+16, in order, so that a reader can ask for them all by name.
 --
 -- KEYS[1]  the bucket's metadata (hash)
--- ARGV     the flush's writer, run and `to`, as topk_add got them; then its notes, packed
--- Returns  1 if so many notes are pending that they should be merged (see topk_put_notes), or else 0
+-- ARGV     the writer, run and `to` that topk_add was given, and then the packed notes
+-- Returns  1 if so many notes are pending that the caller should merge them, or else 0
 -- Cost     O(the length of the notes)
--- Rerun    changes nothing; nor does a call whose flush was not applied
---
--- Pending notes are in the fields notes+1 to notes+16, in order, so that a reader can name them all.
+-- Rerun    changes nothing. Neither does a call whose flush was not applied.
 
 local meta, writer, run, to, notes = KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local slots, small, merge_at_slots, merge_at_bytes = 16, 2048, 14, 524288

@@ -1,10 +1,10 @@
--- Replaces a bucket whole: with its snapshot, or with an exact count.
+-- Replaces a whole bucket, for example with a saved copy or with an exact count. topk_add.lua explains buckets.
 --
 -- KEYS[1]  the bucket (sorted set)
 -- KEYS[2]  its metadata (hash)
--- ARGV     the version to replace ('' for none), seconds until it expires, the number of members,
---          that many score/member pairs, then the metadata as field/value pairs, with a new `version`
--- Returns  1, or 0 when the bucket has another version and nothing was changed
+-- ARGV     the `version` that the bucket must have ('' for none), seconds until it expires, the number of members,
+--          that many score/member pairs, and then the metadata as field/value pairs, which include a new `version`
+-- Returns  1, or 0 if the bucket has another version and nothing was changed
 -- Cost     O(members * log members)
 -- Rerun    changes nothing and returns 0
 

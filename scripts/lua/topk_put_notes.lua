@@ -1,8 +1,9 @@
--- Replaces a bucket's notes, pending ones included, with the result of merging them.
+-- Replaces all of a bucket's notes, the pending ones included, with notes that the caller has merged from them.
+-- topk_note.lua explains notes.
 --
 -- KEYS[1]  the bucket's metadata (hash)
--- ARGV     the notes_version that was merged, then field/value pairs, with a new `notes_version`
--- Returns  1, or 0 when the notes have another version and nothing was changed
+-- ARGV     the `notes_version` that the caller read, then field/value pairs, which include a new `notes_version`
+-- Returns  1, or 0 if the notes have another version and nothing was changed
 -- Cost     O(the length of the notes)
 -- Rerun    changes nothing and returns 0
 

@@ -1,26 +1,32 @@
--- Returns the leading items of some buckets, each bucket with a weight, and reads only the buckets' heads to find them.
+-- Returns the leading items of some buckets, each bucket with a weight. It reads only as many of each bucket's leading
+-- members as it needs. topk_add.lua explains buckets and their error bounds.
 --
--- KEYS[1..3]  three scratch keys that belong to this one list, until it is done
+-- KEYS[1..3]  three scratch keys, which no other list may use until this one is done
 -- KEYS        then bucket, metadata, scratch, bucket, metadata, scratch, ... (all in one slot). These scratch keys
 --             exist only during a call, so lists may share them.
 -- ARGV[1]     options as a JSON object
---               k        items to return; 10
+--               k        how many items to return; 10 by default
 --               weights  one for each bucket, none negative; or "decay" for 1, 1/2, 1/3, ...; all 1 by default
---               step     about the most members that one call copies or looks up; 8192
---               limit    the most that all the calls together do; 262144
--- ARGV        then any items to pass over
--- Returns     "more": call again, within 10 seconds, with the same keys and arguments. Or {exact, max_unlisted, marks,
---             items}. An item is {member, score, approx_count, max_count}, by score and then bytewise. exact is 1 if
---             the counts are exact and the list is the true one. max_unlisted is '' with weights. marks has each
---             bucket's watermarks. All numbers but exact are strings.
---             Fails with TOOLARGE past the limit, and with DAMAGED if a bucket has lost one of its keys.
--- Cost        O(step * log capacity) a call; on a skewed stream, about 4 * k members a bucket in all
+--               step     about the most members that one call copies or looks up; 8192 by default
+--               limit    the most members that all the calls together copy or look up; 262144 by default
+-- ARGV        then any items to leave out
+-- Returns     "more" if the list is not done: call again, within 10 seconds, with the same keys and arguments.
+--             Otherwise {exact, max_unlisted, marks, items}, in which all numbers but exact are strings:
+--               exact         1 if the counts are exact and the list is the true one, or else 0
+--               max_unlisted  the most that an item outside the list can have, or '' if there are weights
+--               marks         each bucket's watermarks
+--               items         each {member, score, approx_count, max_count}, by score and then bytewise. The true
+--                             count lies between the last two. The score is the weighted sum of its lower bounds.
+--             Fails with TOOLARGE past the limit or for a count of 2^53 or more, and with DAMAGED if a bucket has
+--             lost one of its keys.
+-- Cost        O(step * log capacity) for a call; on a skewed stream, about 4 * k members of each bucket in all
 -- Rerun       goes on from where the last call stopped, or starts again
 --
--- This is a threshold algorithm. The first members of each bucket are copied, and a weighted ZUNIONSTORE adds up those
--- heads. No item can gain more from the other members than `rest`, the weighted sum of the first scores left out. So
--- only the items within `rest` of the k-th score are looked up in every bucket. If an item in no head could still make
--- the list, the heads are taken three times deeper. A score is the weighted sum of an item's lower bounds.
+-- This is a threshold algorithm. In this script a bucket's head is its first members, down to some depth. The heads
+-- are copied, and a weighted ZUNIONSTORE adds them up. The members outside the heads can add no more to an item than
+-- `rest`, the weighted sum of each bucket's first score outside its head. So only the items within `rest` of the
+-- k-th score are looked up in every bucket. If an item that is in no head could still make the list, the heads are
+-- copied again, three times deeper.
 --
 -- Scores in the scratch sets are negated, so that ascending order puts the highest first and equal ones bytewise.
 

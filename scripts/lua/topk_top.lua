@@ -1,18 +1,22 @@
--- Returns the leading items of some buckets, each bucket with a weight.
+-- Returns the leading items of some small buckets, each bucket with a weight. It adds up all their members in one
+-- call, so use topk_rank.lua for full buckets. topk_add.lua explains buckets and their error bounds.
 --
--- KEYS[1]  a scratch key in the same slot; it is deleted
+-- KEYS[1]  a scratch key in the same slot, which the script deletes
 -- KEYS     then bucket, metadata, bucket, metadata, ...
 -- ARGV[1]  options as a JSON object
---            k        items to return; 10
+--            k        how many items to return; 10 by default
 --            weights  one for each bucket; or "decay" for 1, 1/2, 1/3, ...; all 1 by default
---            limit    refuse buckets that hold more members than this in all; 262144
--- Returns  {max_unlisted, versions, items}. An item is {member, score, approx_count, max_count}, with numbers
---          as strings, by score and then bytewise. versions joins the buckets' versions with commas.
+--            limit    the most members that the buckets may hold in all; 262144 by default
+-- Returns  {max_unlisted, versions, items}, in which numbers are strings:
+--            max_unlisted  the most that an item outside the list can have
+--            versions      the buckets' versions, joined with commas
+--            items         each {member, score, approx_count, max_count}, by score and then bytewise
+--          Fails with TOOLARGE past the limit, and with DAMAGED if a bucket has lost one of its keys.
 -- Cost     O(members * log members), and O(k) for each bucket that has been trimmed
 -- Rerun    changes nothing
 --
--- In a trimmed bucket a score includes its member's head start (see topk_add), so there it leans high. The
--- counts are bounds whatever has been trimmed.
+-- Once a bucket has dropped members, a new member's score starts at the bucket's trim, so `score` may be too high.
+-- The true count always lies between approx_count and max_count.
 
 local scratch, options = KEYS[1], cjson.decode(ARGV[1])
 for name in pairs(options) do

@@ -1,2 +1,2 @@
-// Package redisinfo reads what a Redis has used, from its INFO.
+// Package redisinfo reads from the INFO command how much memory and CPU time a Redis has used.
 package redisinfo

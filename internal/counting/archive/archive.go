@@ -25,8 +25,8 @@ type Options struct {
 	KeepLog bool
 	// Retention is how long counts are kept, by their own time. Zero is for ever.
 	Retention time.Duration
-	// MinAge is how long a row stays in the log, from where a Redis that lost its
-	// last writes catches up cheaply. The default is 2 minutes; negative is none.
+	// MinAge is how long a row stays in the log, from which a Redis that lost its last writes can catch
+	// up cheaply. The default is 2 minutes, and a negative value means no wait.
 	MinAge time.Duration
 	// Interval is the pause between the passes of Run, by default 30 seconds.
 	Interval time.Duration

@@ -14,7 +14,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/claim"
 )
 
-// claimSuffix makes the name of the claim's file from the marker's.
+// claimSuffix is added to the marker's path to give the path of the claim.
 const claimSuffix = ".claim"
 
 var errClaimed = errors.New("another database has claimed this archive, so this one neither writes nor deletes files there")
@@ -29,8 +29,9 @@ type storedClaim struct {
 
 func (a *Archive) tokens() claim.Tokens { return claim.Tokens{DB: a.db, Resource: "archive"} }
 
-// whereabouts tells an archive from its copies. A folder can be mounted under any path, so it is
-// known by its marker's time, which is never written again.
+// whereabouts returns a value that differs between an archive and its copies. On S3 it is the marker's
+// address. A folder can be mounted under any path, so there it is the modification time of the marker,
+// which is never written again.
 func (a *Archive) whereabouts(marker string) (string, error) {
 	name := a.store.locate(marker)
 	if !filepath.IsAbs(name) {
@@ -80,7 +81,8 @@ func (a *Archive) writeClaim(ctx context.Context, marker, current string) (err e
 	return nil
 }
 
-// renewClaim is the first step of a pass.
+// renewClaim checks that the archive is this database's, and replaces the claim's token. It is the
+// first step of a pass.
 func (a *Archive) renewClaim(ctx context.Context) error {
 	marker, err := a.settle(ctx)
 	if err != nil {
@@ -102,7 +104,8 @@ func (a *Archive) confirmClaim(ctx context.Context) error {
 	return err
 }
 
-// Claim makes the archive this database's, whoever has it. That one stops archiving.
+// Claim makes the archive this database's, even if another database owns it. That database then stops
+// archiving.
 func (a *Archive) Claim(ctx context.Context) error {
 	marker, err := a.findMarker(ctx)
 	if err != nil || marker == "" {

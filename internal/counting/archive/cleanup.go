@@ -9,7 +9,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// cleanupFiles bounds the files that one transaction expires or condemns.
+// cleanupFiles bounds the files that one transaction of expire or sweep handles.
 const cleanupFiles = 500
 
 // expire moves to the trash the files whose every count is past retention.
@@ -37,8 +37,8 @@ func (a *Archive) expire(ctx context.Context) error {
 	}
 }
 
-// sweep deletes the trash whose time has come. Each file is condemned first,
-// so that a writer which was only slow can no longer commit it.
+// sweep deletes the files in the trash whose time has come. It first sets each file's delete_after to
+// 0, after which a writer that was only slow can no longer add the file to the manifest.
 func (a *Archive) sweep(ctx context.Context) error {
 	for {
 		var paths []string

@@ -10,8 +10,9 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// A partition is compacted once it has compactAtFiles new small files, or has had
-// none for quietTime. The rest bound one pass and one transaction.
+// A small file is fresh until compaction has dealt with it. A partition is compacted once it has
+// compactAtFiles fresh files, or once its newest fresh file is quietTime old. maxPartitions bounds
+// one pass, and maxInputs the files that one transaction replaces.
 const (
 	compactAtFiles = 16
 	quietTime      = 10 * time.Minute
@@ -65,7 +66,8 @@ func (a *Archive) compactPartition(ctx context.Context, t *table, p partition) e
 				return err
 			}
 		}
-		// What is merged stays fresh while more waits, in case the worker dies now.
+		// The merged file stays fresh while more files wait, so that the work is taken up again if this
+		// worker dies now.
 		more := n < len(small) || n == maxInputs
 		if err := a.publish(ctx, t, []plan{t.asOne(p)}, more, func(tx *sql.Tx) error { return a.moveToTrash(ctx, tx, small[:n]) }); err != nil {
 			return err

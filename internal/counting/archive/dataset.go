@@ -2,9 +2,9 @@ package archive
 
 import "github.com/trendline/trendline/internal/counting/record"
 
-// dataset names the series that share files. It is a category, such as "video", or
-// all the scopes of one, as in "video?*". The manifest keeps it in the column category,
-// so a query there for a category finds each of its events once.
+// dataset names the series whose counts share files. It is a category, such as "video", or all the
+// scopes of a category, written "video?*". The manifest keeps it in the column category, so the files
+// that are listed there under a category's plain name hold each of its events once.
 type dataset string
 
 // everyScope stands for the scope in a dataset's name. No real scope is written so.

@@ -44,6 +44,8 @@ func (a *Archive) Inspect(ctx context.Context) {
 	a.note(&a.health.missing, err, ErrMissing, "the archive is missing or incomplete, so exact counts of its hours fail")
 }
 
+// note updates a flag of health after a check that returned err. It clears the flag after a success,
+// and sets it if err is fault, logging the message the first time.
 func (a *Archive) note(flag *atomic.Bool, err, fault error, message string) {
 	if err == nil {
 		flag.Store(false)
@@ -52,8 +54,9 @@ func (a *Archive) note(flag *atomic.Bool, err, fault error, message string) {
 	}
 }
 
-// findFiles looks for the file that a reader missed. Until they have been found, it also looks for
-// the oldest and the newest, which a copy that was cut short or made too early is likeliest to lack.
+// findFiles looks for the file that a reader last missed. It also looks for the oldest and the newest
+// file until it has once found both, since a copy of the archive that was cut short or made too early
+// is most likely to lack those.
 func (a *Archive) findFiles(ctx context.Context) error {
 	var files []file
 	var err error

@@ -19,7 +19,8 @@ const (
 	maxHourFiles = 256
 )
 
-// partition is a folder of the archive.
+// partition is a folder of the archive, which holds one hour of one dataset. It is unrelated to the
+// partitions of the log.
 type partition struct {
 	dataset dataset
 	hour    string
@@ -58,7 +59,7 @@ func (t *table) groupsInOrder() []uint32 {
 
 // byHour plans a file for each of the heaviest hours, and mixed files for the rest.
 func (t *table) byHour() []plan {
-	type run struct{ from, to, weight int64 } // one hour, as a stretch of order
+	type run struct{ from, to, weight int64 } // the groups order[from:to], which make up one hour
 	order := t.groupsInOrder()
 	var runs []run
 	var previous groupKey

@@ -21,7 +21,7 @@ func (a *Archive) Repeat(ctx context.Context, job string, work func(context.Cont
 // runWithLease takes a job's lease and runs work, renewing the lease meanwhile. It
 // does nothing if the lease is already held.
 func (a *Archive) runWithLease(ctx context.Context, job string, work func(context.Context) error) error {
-	// A claim that lies too far ahead was made by a wrong clock.
+	// A lease that ends too far ahead was taken by a wrong clock, and counts as expired.
 	err := execOne(ctx, a.db.Write, `INSERT INTO tl_archive_turns AS t (job, lease_until) VALUES ($1, $2)
 		ON CONFLICT (job) DO UPDATE SET lease_until = $2 WHERE t.lease_until <= $3 OR t.lease_until > $4`,
 		job, a.inMillis(a.opts.Interval), a.inMillis(0), a.inMillis(4*a.opts.Interval))

@@ -88,8 +88,9 @@ func (a *Archive) publish(ctx context.Context, t *table, plans []plan, fresh boo
 		}
 		return replace(tx)
 	})
-	// After any other error the commit may have been applied, so only the trash
-	// can tell. After this one, the trash may have forgotten the files.
+	// After errRaced the files are surely unused, and a sweep may already have taken them out of the
+	// trash, so they are deleted here. After any other error the commit may have been applied, so the
+	// files are left to the trash.
 	if errors.Is(err, errRaced) {
 		for _, path := range paths {
 			if err := a.store.remove(ctx, path); err != nil {

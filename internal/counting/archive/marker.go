@@ -17,7 +17,8 @@ const markerText = "This file shows Trendline that its archive is here. Keep it 
 // ErrMissing reports a file that the database names and the store lacks.
 var ErrMissing = errors.New("missing")
 
-// Marker returns the path of the file that only the archive's true home has, or "" if it has no home yet.
+// Marker returns the path of the marker, a file that shows a store to be the one that the manifest
+// describes. It returns "" if no marker has been written yet.
 func Marker(ctx context.Context, q sqldb.Querier) (marker string, err error) {
 	err = q.QueryRowContext(ctx, `SELECT marker FROM tl_archive`).Scan(&marker)
 	return marker, err
@@ -46,7 +47,8 @@ func (a *Archive) findMarker(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// settle is findMarker, but makes this store the home of an archive without files.
+// settle returns the marker as findMarker does. If the archive has no files and this store has no
+// marker, it first writes a new one.
 func (a *Archive) settle(ctx context.Context) (string, error) {
 	before, err := Marker(ctx, a.db.Read)
 	if err != nil {

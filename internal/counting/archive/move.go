@@ -9,8 +9,9 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// A batch is bounded in log rows and bytes too, since on SQLite ingest waits
-// for its deletion. It is read in chunks, between which the table is weighed.
+// Besides its table's weight, a batch is bounded in log rows and bytes, because on SQLite ingest
+// waits while the rows are deleted. The rows are read at most chunkLimit at a time, and the bounds
+// are checked between chunks.
 const (
 	batchRows  = 20_000
 	batchBytes = 32 << 20
@@ -48,8 +49,8 @@ type positionRange struct {
 	from, to int64
 }
 
-// move archives the rows that are folded and old enough now. Later ones wait
-// for the next pass, so that this one ends.
+// move archives the rows that are old enough and lie before their partition's checkpoint. Rows that
+// qualify later wait for the next pass, so that this pass ends.
 func (a *Archive) move(ctx context.Context, t *table) error {
 	due, err := listParts(ctx, a.db.Read)
 	if err != nil {

@@ -9,10 +9,10 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// Drop moves a category's files, and those of its scopes, to the trash. It must be
-// the first step of tx, since it takes the manifest's lock, which workers take before
-// the log's. The same transaction must then store the category's new marks in
-// tl_removed_categories, which void its counts that are still in the log.
+// Drop moves a category's files, and those of its scopes, to the trash. It must be the first step of
+// tx, because it takes the manifest's lock, which workers take before the log's. The same transaction
+// must then store the log positions of the removal in tl_removed_categories, which makes readers skip
+// the category's counts that are still in the log.
 func (a *Archive) Drop(ctx context.Context, tx *sql.Tx, category string) error {
 	if err := lockManifest(ctx, tx); err != nil {
 		return err

@@ -20,12 +20,13 @@ type snapshot struct {
 	expiredBefore int64
 }
 
-// Scan calls fn for the counts of a series in the minutes [fromMinute, toMinute),
-// from the log and the files, in no order. A category's counts do not include those
-// of its scopes; the series "" gives every category and every scope. Counts may
-// have been summed, but a retraction never with what it retracts. They are
-// those of exactly the log positions before the ones returned. A count is valid
-// only during the call.
+// Scan calls fn for the counts of a series in the minutes [fromMinute, toMinute), from the log and the
+// files, in no order. A category's series does not include its scopes, and the series "" means every
+// category and every scope. Counts may have been summed, but a retraction is never summed with the
+// events that it retracts. A count is valid only during the call.
+//
+// Scan returns the log positions that it covers: the counts are those of exactly the records before
+// them.
 func (a *Archive) Scan(ctx context.Context, series string, fromMinute, toMinute int64, fn func(*record.Count) error) (record.Positions, error) {
 	s := span{series, fromMinute, toMinute}
 	snap, err := a.scanTail(ctx, s, fn)

@@ -18,13 +18,13 @@ const (
 // stageSize is how many counts are looked up together.
 const stageSize = 64
 
-// table sums counts by series, minute, item, spelling and sign. Every
-// archived count passes through one, so it is an open-addressed hash table
-// without pointers: no allocation for a count, and nothing for the collector.
+// table sums counts by series, minute, item, spelling and sign. Every archived count passes through
+// one, so it is an open-addressed hash table without pointers. It allocates nothing for a count, and
+// gives the garbage collector nothing to scan.
 //
-// It is far larger than the CPU's caches, and a lookup is three dependent loads.
-// So counts wait in a stage, and each load is made for the whole stage at once,
-// which lets the misses overlap.
+// The table is far larger than the CPU's caches, and a lookup is three loads that each depend on the
+// last. So counts first wait in a small buffer, the stage. Each of the three loads is then made for the
+// whole stage at once, which lets the cache misses overlap.
 type table struct {
 	slots  []uint64 // a hash's high half, then 1 + the index into sums
 	sums   []sum

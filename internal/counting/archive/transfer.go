@@ -54,7 +54,7 @@ func (a *Archive) Put(ctx context.Context, path string, data []byte) error {
 	return nil
 }
 
-// PutMarker makes the store the home of the archive that has this marker, unless it already is.
+// PutMarker writes an archive's marker to the store, unless the store already has it.
 func (a *Archive) PutMarker(ctx context.Context, marker string) error {
 	err := a.store.get(ctx, marker, new(bytes.Buffer))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -12,12 +12,13 @@ import (
 // activityLife is how long Redis remembers that a series was flushed.
 const activityLife = time.Hour
 
-// Watch has Add note which series of some categories it changes, for Flushed. It replaces the
-// list of the last call. Other categories' flushes cost nothing more.
+// Watch makes Add record which series of the given categories it changes, so that Flushed can list
+// them. It replaces the categories of the last call. A flush of any other category does no extra work.
 func (s *Store) Watch(categories []string) { s.watched.Store(&categories) }
 
-// noteActivity queues the commands that record some flushes of one category, if that is watched. They
-// follow the flushes, so whoever sees the note sees the counts. The time is that of package time.
+// noteActivity queues the commands that record some flushes of one category, if the category is
+// watched. The commands follow the flushes, so a reader that sees the activity also sees the counts.
+// They use the real clock, and not Config.Now.
 func (s *Store) noteActivity(ctx context.Context, pipe redis.Pipeliner, flushes []Flush) {
 	watched := s.watched.Load()
 	if watched == nil || len(flushes) == 0 || !slices.Contains(*watched, flushes[0].Category()) {

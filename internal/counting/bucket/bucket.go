@@ -8,7 +8,8 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// Head is what a bucket says of itself. That of a missing bucket is all zero.
+// Head is a bucket's metadata, without its members and notes. The package's documentation explains the
+// marks and the four error bounds. A missing bucket has the zero Head.
 type Head struct {
 	Version           string // changes with every write
 	Marks             record.Positions
@@ -38,8 +39,9 @@ type Bucket struct {
 	notesPending bool // Redis has some of its notes unmerged
 }
 
-// Entry is a listed item. Its true count is at least Score-Offset-Debt and at
-// most Score+Floor; an unlisted item's is at least -Owed-Debt and at most Trim+Floor.
+// Entry is an item that a bucket lists. Offset is how far Score may be too high. The item's true count
+// is at least Score-Offset-Debt, and at most Score+Floor. The true count of an item without an entry is
+// at least -Owed-Debt, and at most Trim+Floor.
 type Entry struct {
 	Item          string
 	Score, Offset int64
@@ -86,8 +88,8 @@ func parseHead(members int, fields []string) Head {
 	}
 }
 
-// MaxCount is where a bucket's counts stop being exact: scores are doubles.
-// Greater ones are read as this, so that sums over buckets cannot overflow.
+// MaxCount is the count at which a bucket stops being exact, because Redis keeps scores as doubles. A
+// greater count is read as MaxCount, so that sums over buckets cannot overflow.
 const MaxCount = 1 << 53
 
 // parseCount reads a score or a field. An absent field is 0.

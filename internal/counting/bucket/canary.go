@@ -10,9 +10,12 @@ import (
 // canaryLife is how long an instance's canaries outlive its last check.
 const canaryLife = 10 * time.Minute
 
-// SwapCanaries stores the number of an instance's check beside the buckets of each
-// category, and returns the numbers that were there, or 0. A Redis node that is flushed or
-// goes back in time takes its canaries with it, so one command checks a whole category.
+// SwapCanaries writes the number of an instance's latest check to its canary in each category, and
+// returns the numbers that the canaries held before, or 0.
+//
+// A canary is a key whose only purpose is to show a loss of data. It shares a Cluster slot with the
+// category's buckets, so a Redis node that is emptied or rolled back loses both. One command therefore
+// checks a whole category.
 func (s *Store) SwapCanaries(ctx context.Context, instance string, categories []string, check int64) ([]int64, error) {
 	replies, err := s.pipeline(ctx, s.rdb.Pipeline, func(ctx context.Context, pipe redis.Pipeliner) {
 		for _, category := range categories {
@@ -26,8 +29,8 @@ func (s *Store) SwapCanaries(ctx context.Context, instance string, categories []
 	return previous, err
 }
 
-// AnnounceRebuild tells the readers of all instances, for so long, that any bucket may
-// lack counts. A life of 0 ends that.
+// AnnounceRebuild tells the readers of all instances that any bucket may lack counts. The announcement
+// expires after life, and a life of 0 withdraws it.
 func (s *Store) AnnounceRebuild(ctx context.Context, life time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

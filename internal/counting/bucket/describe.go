@@ -13,15 +13,16 @@ import (
 	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
-// Describe works on describeWorkers goroutines, so that Redis answers one while another parses.
-// A round trip is for bucketsPerTrip buckets, and the notes of bucketsAtOnce are held together.
+// Describe uses describeWorkers goroutines, so that Redis answers one while another parses. One round
+// trip reads bucketsPerTrip buckets, and the notes of at most bucketsAtOnce buckets are in memory
+// together.
 const (
 	describeWorkers = 2
 	bucketsPerTrip  = 4
 	bucketsAtOnce   = 64
 )
 
-// Describe reads what the notes of some buckets say of some items.
+// Describe returns the users and the spelling of each item, from the notes of the given buckets.
 func (s *Store) Describe(ctx context.Context, ids []ID, items []string) ([]Description, error) {
 	hashes := make([]uint64, len(items))
 	for i, item := range items {
@@ -57,7 +58,8 @@ func (s *Store) Describe(ctx context.Context, ids []ID, items []string) ([]Descr
 // notesQuery says where a bucket keeps its notes on some items.
 type notesQuery struct {
 	wanted map[uint64]bool
-	// fields are those of merged notes that can have the items, and then all the pending ones.
+	// fields names the fields of merged notes that can hold the items, and then every field of pending
+	// notes.
 	fields []string
 	// hashes has the wanted hashes, in order, for each of the fields of merged notes.
 	hashes [][]uint64
@@ -97,8 +99,8 @@ func (s *Store) readNotes(ctx context.Context, q *notesQuery, ids []ID, notes []
 	return nil
 }
 
-// pickNotes returns those of some merged notes that have one of some sorted hashes. It reads
-// no further than the last of those.
+// pickNotes returns the packed notes of merged whose hash is in hashes. Both are in order of hash, so
+// it stops reading at the last hash that is wanted.
 func pickNotes(merged string, hashes []uint64) string {
 	var picked strings.Builder
 	for len(hashes) > 0 {

@@ -1,19 +1,42 @@
-// Package bucket keeps the leading items of one series (a category, or a scope of
-// one) and one minute or hour in Redis, and reads them back with their bounds.
+// Package bucket keeps counts in Redis, and reads them back with bounds on their error.
 //
-// A bucket is a capped sorted set and a hash of metadata; docs/lua.md gives the
-// layout and the scripts that change it. Four numbers bound its error:
+// A series is a category, such as "video", or one scope of a category, such as "video?country=DE". A
+// bucket holds the leading items of one series for one minute or one hour. In Redis it is a sorted set
+// of bounded size, whose scores are the counts, and a hash of metadata. docs/lua.md gives the layout,
+// and the scripts that change it.
 //
-//	floor  the most that writers have held back from any one item
-//	trim   the highest score that was dropped to keep the cap
-//	debt   the most that writers have left unretracted from any one item
-//	owed   the most that was retracted from any one item and then dropped
+// # Error bounds
 //
-// Its marks say how far into each log partition it has counted. They change
-// with the counts, in one script, so a bucket at any moment, even one from an
-// old copy of Redis, is right for the marks that it carries.
+// A bucket is exact until it meets more items than it has room for. From then on it keeps four numbers
+// that bound how wrong any count can be. Two of them concern retractions, which are negative counts,
+// such as those of a deleted tweet.
 //
-// Store.Add is how counts get in (write.go), and Store.Union is how a list normally comes
-// out (union.go). Merge gives the same list from whole copies of the buckets. Notes hold
-// the items' users and spellings.
+//   - The floor is the most events of any one item that writers have not sent, because a writer sends
+//     only its leading items.
+//   - The trim is the highest score that the bucket has dropped in order to keep its size.
+//   - The debt is the most retractions of any one item that writers have not sent.
+//   - Owed is the most by which an item's retractions outnumbered its events when the bucket dropped
+//     the item.
+//
+// An item that enters the bucket may have been dropped before, so its score starts at the trim, as in
+// the Space-Saving algorithm. Its offset records how far that may make the score too high. Entry gives
+// the bounds that follow from these numbers.
+//
+// # Marks
+//
+// A mark is a watermark: the position in one partition of the event log up to which the bucket has
+// counted. One script changes the counts and the marks together. So a bucket always has the right
+// counts for the marks that it carries, even when it comes from an old copy of Redis.
+//
+// # Notes
+//
+// A note records the distinct users and the most common spelling of one item. A bucket keeps its notes
+// in its metadata (notes.go).
+//
+// # Writing and reading
+//
+// Store.Add applies flushes, each of which has the counts that one writer has summed since its last
+// (write.go). Store.Union ranks the items of several buckets inside Redis, and is how a list is
+// normally made (union.go). Merge makes the same list in the process, from whole copies of the buckets
+// (merge.go).
 package bucket

@@ -21,7 +21,8 @@ const (
 	HoursKept   = 8 * 24 * 60
 )
 
-// HoursKeptOf is HoursKept for one series. It is less for phrases.
+// HoursKeptOf returns how far back the hour buckets of a series are read, in minutes. That is
+// HoursKept, except for phrases, which are kept for less time.
 func HoursKeptOf(series string) int64 {
 	if record.Transient(series) {
 		return int64(phrase.Life / time.Minute)
@@ -29,8 +30,8 @@ func HoursKeptOf(series string) int64 {
 	return HoursKept
 }
 
-// Skew is how many minutes a bucket outlives its last reader, and how far ahead
-// an event may be stamped. Instances' clocks may differ by as much.
+// Skew is the number of minutes by which instances' clocks may differ. An event may be stamped that far
+// ahead, and a bucket is kept for that long after the last query that can name it.
 const Skew = 5
 
 // ID names a bucket. Times are minutes since the Unix epoch.
@@ -53,7 +54,7 @@ func Containing(series string, minute, span int64) ID {
 	return ID{series, Floor(minute, span), span}
 }
 
-// Category is that of the bucket's series.
+// Category returns the category of the bucket's series.
 func (id ID) Category() string {
 	category, _ := record.SplitSeries(id.Series)
 	return category
@@ -70,8 +71,8 @@ func CompareIDs(a, b ID) int {
 	return cmp.Or(cmp.Compare(b.End(), a.End()), cmp.Compare(a.Span, b.Span))
 }
 
-// Batches splits buckets into runs of neighbours of one category, which can share a script
-// or a transaction. A run's weights add up to at most limit, unless it is one bucket.
+// Batches splits ids into runs of consecutive buckets of one category, which can share a script or a
+// transaction. The weights in a run add up to at most limit, unless the run is a single bucket.
 func Batches(ids []ID, weight func(ID) int, limit int) (batches [][]ID) {
 	start, sum := 0, 0
 	for i, id := range ids {

@@ -11,10 +11,12 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// indexLife is how many minutes a scope stays in the index after its last hour was noted.
+// indexLife is how many minutes a scope stays in the index after one of its hour buckets was last
+// indexed.
 const indexLife = HoursKept + Hour + 3*Skew
 
-// Index notes in Redis that the series of some buckets have buckets.
+// Index adds the categories and scopes of some buckets to the index in Redis, through which buckets are
+// found without a scan of the keys.
 func (s *Store) Index(ctx context.Context, ids []ID) error {
 	expiry := float64(MinuteOf(s.config.Now()) + indexLife)
 	_, err := s.pipeline(ctx, s.rdb.Pipeline, func(ctx context.Context, pipe redis.Pipeliner) {
@@ -38,14 +40,14 @@ func (s *Store) Index(ctx context.Context, ids []ID) error {
 	return err
 }
 
-// Categories lists the categories that Index has noted.
+// Categories lists the categories in the index.
 func (s *Store) Categories(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	return s.rdb.SMembers(ctx, s.CategoriesKey()).Result()
 }
 
-// SeriesOf lists a category itself, and then its scopes that Index has noted.
+// SeriesOf lists the series of a category: first the category itself, and then its scopes in the index.
 func (s *Store) SeriesOf(ctx context.Context, category string) ([]string, error) {
 	return s.seriesFrom(ctx, category, 0)
 }

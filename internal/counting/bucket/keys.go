@@ -6,8 +6,8 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// The keys of a category and of its scopes share a hash tag, and so a Cluster slot. No
-// category's name holds a brace.
+// categoryKey starts every key of a category and of its scopes. The braces make a hash tag, which puts
+// all these keys in one Cluster slot. No category's name holds a brace.
 func (s *Store) categoryKey(category string) string { return s.config.Prefix + ":{" + category + "}:" }
 
 // countsKey is a sorted set of at most the bucket's capacity. It lives for ID.Life.
@@ -23,8 +23,8 @@ func (s *Store) countsKey(id ID) string {
 	return s.categoryKey(category) + scope + kind + strconv.FormatInt(id.Start*60, 10)
 }
 
-// metaKey is a hash with a few fields, fields for each writer and each member that had
-// a head start, and the bucket's notes. It lives for ID.Life.
+// metaKey is a hash of the bucket's metadata: the fields of its Head, fields for each writer, the
+// offset of each member that has one, and the notes. It lives for ID.Life.
 func (s *Store) metaKey(id ID) string { return s.countsKey(id) + ":meta" }
 
 // scratchKey is a key that topk_rank works in. It lives for ten seconds at most.
@@ -45,8 +45,8 @@ func (s *Store) canaryKey(category, instance string) string {
 	return s.categoryKey(category) + "canary:" + instance
 }
 
-// CategoriesKey is a set of the categories that have had buckets, as many as the
-// limit on categories. It never expires.
+// CategoriesKey is a set of the categories that have had buckets. The limit on categories bounds its
+// size. It never expires.
 func (s *Store) CategoriesKey() string { return s.config.Prefix + ":topk:categories" }
 
 // rebuildingKey is a string that exists while some instance counts the log again after a

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// Merge ranks the first k items of some copies of buckets in the process, passing over the
-// hidden. Weights may be nil. It does the arithmetic of topk_rank in the same order, so
-// that both break ties alike.
+// Merge returns the first k items of some copies of buckets, leaving out the hidden items. weights has
+// one for each bucket, or is nil to weigh all alike. Merge does the arithmetic of the script topk_rank
+// in the same order, so that both break ties alike.
 func Merge(buckets []*Bucket, weights []float64, k int, hidden map[string]bool) Ranking {
 	totals, absent := addUp(buckets, weights)
 	r := Ranking{Unlisted: absent.Upper}
@@ -54,8 +54,8 @@ func Merge(buckets []*Bucket, weights []float64, k int, hidden map[string]bool) 
 	return r
 }
 
-// addUp returns the total of an item that no bucket lists, and for each other item how far
-// its total is above that.
+// addUp returns as absent the total of an item that no bucket lists. For each item that some bucket
+// lists, totals has how far its score and bounds lie above those of absent.
 func addUp(buckets []*Bucket, weights []float64) (totals []Total, absent Total) {
 	members := 0
 	for _, b := range buckets {
@@ -106,7 +106,7 @@ func (b *Bucket) Bounds(item string) (lower, upper int64) {
 	return lower, upper
 }
 
-// AddUpper adds upper bounds, of which math.MaxInt64 is none at all.
+// AddUpper adds two upper bounds. math.MaxInt64 means that there is no bound, and so stays as it is.
 func AddUpper(a, b int64) int64 {
 	if a == math.MaxInt64 || b == math.MaxInt64 {
 		return math.MaxInt64

@@ -9,22 +9,23 @@ import (
 	"github.com/trendline/trendline/internal/platform/pack"
 )
 
-// Notes holds the spellings and users of a bucket's items, packed in order of hash.
+// Notes holds one Note for each of a bucket's items, packed in order of hash.
 //
-// A bucket has notes on as many items as it lists. The heaviest keep their users in
-// full, as far as the bucket's budget goes. The others keep up to ten users, or else a
-// coarse HyperLogLog.
+// A bucket has notes on at most as many items as it can list. The items with the most events keep their
+// users at full accuracy, until the bucket's budget of bytes is spent. Each of the others keeps up to
+// ten users exactly, and more than that in a coarse HyperLogLog (see package hll).
 type Notes struct {
 	data    []byte
 	offsets []uint32 // of each note
 }
 
-// Note describes one item.
+// Note records the users and the spelling of one item in one bucket.
 type Note struct {
 	Hash   uint64 // sketch.Hash of the item
 	Weight int64  // about how many events the item has had
 	Named  int64  // how many of them had a user
-	// Dropped is how many of those lack their users in Users. Only format 1 dropped any.
+	// Dropped is how many of the named events have a user who is missing from Users. Only format 1
+	// dropped any.
 	Dropped  int64
 	Spelling []byte // empty when it is the item itself
 	Users    []byte // a packed hll.Set
@@ -100,7 +101,7 @@ func (ns Notes) Named() (named int64) {
 	return named
 }
 
-// Description is what the notes of some buckets say of one item.
+// Description is the users and the spelling of one item, merged from the notes of several buckets.
 type Description struct {
 	// Dropped is how many of its events had users that were not kept.
 	Dropped int64
@@ -129,5 +130,5 @@ func (d *Description) Add(ns Notes, hash uint64) {
 // Users estimates the item's distinct users.
 func (d *Description) Users() int64 { return d.users.Count() }
 
-// Spelling is the most common one. It is empty when that is the item itself.
+// Spelling returns the item's most common spelling, or "" if that is the item itself.
 func (d *Description) Spelling() string { return d.spelling }

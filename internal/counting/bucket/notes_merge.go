@@ -10,9 +10,9 @@ import (
 	"github.com/trendline/trendline/internal/platform/pack"
 )
 
-// pendingNotes packs what a flush adds to its bucket's notes. Each note describes only
-// the flush's events, and is followed by the total that the writer has for the item.
-// The first entries get the budget for users.
+// pendingNotes packs the notes that a flush adds to its bucket. They are called pending until they are
+// merged with the bucket's other notes. Each describes only the flush's events, and is followed by the
+// writer's total for the item. The budget for users goes to the entries in order.
 func pendingNotes(entries []*sketch.Entry, limits limits) []byte {
 	described, size := 0, 0
 	for _, e := range entries {
@@ -56,8 +56,8 @@ type joiningUsers struct {
 	next   int32
 }
 
-// add takes in packed notes, which are pending ones or merged ones. With wanted, it
-// passes over the items whose hashes are not in it.
+// add takes in packed notes, which are pending or already merged. If wanted is not nil, add skips the
+// items whose hashes are not in it.
 func (m *notesMerger) add(data []byte, pending bool, wanted map[uint64]bool) {
 	for r := (pack.Reader{Rest: data}); r.More(); {
 		note := readNote(&r)
@@ -78,7 +78,7 @@ func (m *notesMerger) addNote(note Note, total int64) {
 		if m.byHash == nil {
 			m.byHash = map[uint64]int32{}
 		}
-		// Weighing a newcomer by its writer's total keeps it from being the first to go.
+		// A new note takes the writer's total as its weight, or it would be the first to be dropped.
 		note.Weight = max(note.Weight, total)
 		m.byHash[note.Hash], m.drafts = int32(len(m.drafts)), append(m.drafts, draft{Note: note})
 		return
@@ -141,7 +141,7 @@ func (s *Store) NotesOf(id ID, entries []*sketch.Entry) Notes {
 	return m.finish(s.limits(id))
 }
 
-// ExtendNotes returns a bucket's notes with more, for the items that have none.
+// ExtendNotes returns a bucket's notes, together with those of more whose items had no note.
 func (s *Store) ExtendNotes(id ID, notes Notes, more []Note) Notes {
 	var m notesMerger
 	m.add(notes.data, false, nil)

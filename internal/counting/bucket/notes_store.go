@@ -52,8 +52,8 @@ func (ns Notes) appendFields(args []any) []any {
 	return append(args, "notes_parts", len(partFields))
 }
 
-// mergeNotes merges the values of some of notesFields, which end with all the pending
-// ones. With wanted, it keeps only the items with those hashes.
+// mergeNotes merges the values of some fields of notesFields, the last of which must be all the pending
+// fields. If wanted is not nil, items whose hashes are not in it may be left out.
 func mergeNotes(values []string, wanted map[uint64]bool, limits limits) (notes Notes, hadPending bool) {
 	merged, pending := values[:len(values)-notesSlots], values[len(values)-notesSlots:]
 	size := 0

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Total is one item over several buckets.
+// Total is the score of one item over several buckets, and the bounds of its true count.
 type Total struct {
 	Item         string
 	Score        float64 // the weighted sum of its lower bounds
@@ -20,7 +20,7 @@ func Compare(a, b Total) int {
 	return strings.Compare(a.Item, b.Item)
 }
 
-// Ranking is the leading items of several buckets, among those that surely have a count.
+// Ranking is the leading items of several buckets, among the items whose lower bound is above 0.
 // Store.Union computes it inside Redis, and Merge computes the same one in the process.
 type Ranking struct {
 	Totals []Total

@@ -14,7 +14,7 @@ const (
 	scriptsPerTrip = 8
 )
 
-// Heads describes some buckets. Neighbours of one category share a script.
+// Heads returns the head of each bucket. Consecutive buckets of one category are read by one script.
 func (s *Store) Heads(ctx context.Context, ids ...ID) ([]Head, error) {
 	heads := make([]Head, 0, len(ids))
 	for runs := range slices.Chunk(Batches(ids, func(ID) int { return 1 }, headsPerScript), scriptsPerTrip) {

@@ -7,15 +7,15 @@ import (
 	"github.com/trendline/trendline/internal/platform/pack"
 )
 
-// Snapshot is a bucket as the log keeps it. The zero value is an empty bucket.
+// Snapshot is the durable copy of a bucket, which is kept in SQL. The zero value is an empty bucket.
 type Snapshot struct {
 	ID
 	Marks record.Positions
 	// Approximate says that the bucket is an hour of a whole category, and that an exact
 	// count of that hour would improve it.
 	Approximate bool
-	// Data is sealed as a record is. Inside are floor, trim, debt and owed<<1|corrected as
-	// varints, the notes, and then each entry's item, score and offset.
+	// Data is compressed and checksummed by record.Seal. Inside are floor, trim, debt and
+	// owed<<1|corrected as varints, the notes, and then each entry's item, score and offset.
 	Data []byte
 }
 

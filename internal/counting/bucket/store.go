@@ -62,8 +62,8 @@ func (s *Store) CapacityOf(id ID) int { return s.limits(id).capacity }
 // limits bounds the size of a bucket.
 type limits struct {
 	capacity int
-	// usersBytes is the budget for sets of users that are kept in full. A category's holds
-	// over a hundred of the largest size, and a scope's over a dozen.
+	// usersBytes is the budget for the sets of users that are kept at full accuracy. A category's
+	// budget holds over a hundred sets of the largest size, and a scope's over a dozen.
 	usersBytes int
 }
 
@@ -89,9 +89,9 @@ func (s *Store) run(ctx context.Context, script *redis.Script, keys []string, ar
 	return script.Run(ctx, s.rdb, keys, args...)
 }
 
-// pipeline sends the commands that queue adds in one round trip. They must be safe to
-// repeat: if Redis lacks a script, it loads the scripts and sends all the commands again.
-// A reply of nil is no error.
+// pipeline sends the commands that queue adds in one round trip. The commands must be safe to repeat:
+// if Redis lacks a script, pipeline loads the scripts and sends them all again. A nil reply is not an
+// error.
 func (s *Store) pipeline(ctx context.Context, begin func() redis.Pipeliner, queue func(context.Context, redis.Pipeliner)) ([]redis.Cmder, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

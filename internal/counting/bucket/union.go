@@ -16,8 +16,8 @@ import (
 // the whole buckets once, and keeping the copies, costs Redis less.
 const UnionLimit = 1 << 18
 
-// A script gets up to hiddenSent of the hidden items. Of a longer blocklist it gets only
-// those that have turned up in the list, in up to hiddenRounds attempts.
+// A blocklist of up to hiddenSent items is sent to the script whole. Of a longer one, the script
+// gets only the items that have turned up in the list, which is made up to hiddenRounds times.
 const (
 	hiddenSent   = 512
 	hiddenRounds = 4
@@ -32,9 +32,9 @@ func UnionWork(heads []Head, k int) (work int) {
 	return work + min(depth, members)*len(heads)
 }
 
-// Union ranks the first k items of some buckets of one series inside Redis, passing over
-// the hidden. Weights may be nil. It also returns the marks that each bucket had. It fails
-// if that is too much work, as on a flat stream.
+// Union returns the first k items of some buckets of one series, ranked inside Redis, leaving out the
+// hidden items. weights is as for Merge. Union also returns the marks that each bucket had. It fails if
+// the work would pass UnionLimit, as it can when no items lead by much.
 func (s *Store) Union(ctx context.Context, ids []ID, weights []float64, k int, hidden map[string]bool) (Ranking, []record.Positions, error) {
 	if len(hidden) <= hiddenSent {
 		return s.union(ctx, ids, weights, k, slices.Collect(maps.Keys(hidden)))
@@ -82,7 +82,8 @@ func (s *Store) union(ctx context.Context, ids []ID, weights []float64, k int, h
 	for _, item := range hidden {
 		args = append(args, item)
 	}
-	// A list starts again if Redis evicts its scratch keys, so the calls need a bound.
+	// The script answers "more" until the list is done. It starts again if Redis evicts its scratch
+	// keys, so the number of calls needs a bound.
 	var reply any = "more"
 	for calls := 0; reply == "more" && err == nil && calls < 64; calls++ {
 		reply, err = s.run(ctx, rankScript, keys, args...).Result()

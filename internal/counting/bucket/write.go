@@ -12,15 +12,16 @@ import (
 	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
-// Flush is a delta for one bucket, with the stretch of the log that it counts.
+// Flush is the counts that a writer adds to one bucket. They come from the records [From, To) of one
+// partition of the log.
 type Flush struct {
 	ID
 	sketch.Delta
 	Partition int
 	From, To  int64
-	// Run names the summary that the delta comes from. Resume says that it has
-	// flushed before: its floor then builds on what the bucket got from it, so the
-	// bucket must not have been replaced since, even by one with the same marks.
+	// Run is a random name for the sketch.Summary that the delta comes from. Resume says that this
+	// summary has flushed before. Its floor then builds on what it has already sent, so the flush is
+	// refused if the bucket has been replaced since, even by one with the same marks.
 	Run    string
 	Resume bool
 }
@@ -38,9 +39,9 @@ type addOptions struct {
 	Debt     int64  `json:"debt"`
 }
 
-// Add applies some flushes of one category in one round trip, each once however often it
-// is called. It returns ErrMoved if a bucket is damaged, or its mark is not where its flush
-// starts; the other flushes may then have been applied.
+// Add applies some flushes of one category in one round trip. Repeating a call counts nothing twice.
+// Add returns ErrMoved if a bucket is damaged, or if its mark is not at the flush's From; the other
+// flushes may then have been applied.
 func (s *Store) Add(ctx context.Context, flushes []Flush) error {
 	notes := make([][]byte, len(flushes))
 	for i, f := range flushes {

@@ -27,7 +27,7 @@ var fieldNames [extra]string = ingest.Members
 // parser turns JSON objects into events.
 type parser struct {
 	scanner
-	wanted FieldNames // nil if no fields are
+	wanted FieldNames // nil if no fields are wanted
 	packed []byte     // backs the current event's Fields
 
 	// Neighbouring events often share a timestamp, which is then parsed once.

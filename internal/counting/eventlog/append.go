@@ -12,8 +12,9 @@ import (
 	"github.com/trendline/trendline/internal/platform/tracing"
 )
 
-// Append adds a record if its guards allow, and returns once that is durable.
-// After fault.Unavailable it may or may not have been added; a guard tells.
+// Append adds a record if its guards allow, and returns once the record is durable. After
+// fault.Unavailable the record may or may not have been added, and only a guard makes it safe to try
+// again.
 func (l *Log) Append(ctx context.Context, a record.Append) (_ record.Receipt, err error) {
 	r := &request{Append: a, done: make(chan struct{})}
 	_, r.wait = tracing.Start(ctx, tracing.Commit, "wait for commit")

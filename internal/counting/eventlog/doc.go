@@ -1,19 +1,26 @@
-// Package eventlog keeps in SQL all that Redis must not be the only one to know. Open
-// returns its three parts:
+// Package eventlog keeps in SQL everything that must survive the loss of Redis. Open returns its three
+// parts:
 //
-//   - the log of events (Log: append.go writes it, and read.go reads it)
-//   - the snapshots of buckets (snapshots.go, and catalog.go to list them)
-//   - the registry of categories, scopes and blocked items (registry.go)
+//   - The log of events is a Log, which append.go writes and read.go reads.
+//   - The snapshots are durable copies of the buckets in Redis (snapshots.go, catalog.go).
+//   - The registry holds the categories, their scopes and the blocked items (registry.go).
 //
-// The log is a set of partitions. Appending locks a partition's row until the
-// commit, so positions are dense and in commit order, whoever appends. A lease
-// only says which instance folds a partition. An instance leases two: one for
-// its group commits, and one for records added inside others' transactions, so
-// that tweets and events do not wait for each other. It also adopts partitions
-// whose lease has run out, until they are folded.
+// # Partitions and leases
 //
-// Leases and snapshots expire by the database's clock, so instances' clocks may differ.
+// The log is a set of partitions, each of which is a numbered sequence of records. An append locks its
+// partition's row until it commits. So positions have no gaps and are in commit order, whichever
+// instance appends.
 //
-// A Log has no goroutine. Whichever caller finds no commit under way writes
-// everyone's waiting records, and the folder's polling renews the leases.
+// A lease only says which instance folds a partition, that is, counts it into Redis (see package fold).
+// Each instance leases two partitions to write to. One takes its group commits, and the other takes the
+// records that are added inside a caller's transaction, so that events and tweets do not wait for each
+// other. An instance also adopts any partition whose lease has run out, until its records are folded.
+//
+// Leases and snapshots expire by the database's clock, so the instances' clocks may differ.
+//
+// # Group commit
+//
+// A Log has no goroutine of its own. A caller of Append that finds no commit under way writes the
+// waiting records of all callers in one transaction. The leases are renewed when package fold polls
+// Partitions.
 package eventlog

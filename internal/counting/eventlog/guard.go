@@ -16,7 +16,8 @@ import (
 // keyTTL is how long an idempotency key is remembered.
 const keyTTL = 24 * time.Hour
 
-// guard applies a request's guards, and leaves their verdict in it. An error is the database's.
+// guard applies a request's guards, and stores their outcome in r.receipt and r.err. It returns an
+// error only if the database fails.
 func (l *Log) guard(ctx context.Context, tx sqldb.Querier, r *request) error {
 	r.receipt = record.Receipt{Events: r.Events}
 	err := l.claimKey(ctx, tx, r)

@@ -25,7 +25,8 @@ type Log struct {
 	seed  uint64
 	clock string // SQL for the database's time, in Unix milliseconds
 
-	// The partitions that group commits and AppendTx write to.
+	// writePartitions has the partition that group commits write to, and then the one that AppendTx
+	// writes to.
 	writePartitions [2]atomic.Int64
 
 	leasing        sync.Mutex

@@ -7,9 +7,9 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// rewindDetector notices a database that has gone back in time under a running
-// instance, as after a restore, or a failover to a replica that lagged. Positions are
-// then used a second time, and all that was derived from the first use is void.
+// rewindDetector notices a database that has gone back in time under a running instance, as after a
+// restore, or a failover to a replica that lagged. The log then gives out some positions a second time,
+// so whatever was derived from their first records is wrong.
 type rewindDetector struct {
 	mu      sync.Mutex
 	reached record.Positions // the furthest seen since the last rewind
@@ -46,8 +46,9 @@ func (l *Log) rewind(partition int, pos int64) {
 // random, so that a version which the database has lost does not come back with other contents.
 func versionStep() int64 { return 1 + rand.Int64N(1<<24) }
 
-// checkEnds compares a listing with the last, and stamps it with the rewinds so
-// far. It reports false if there have been more than when the listing began.
+// checkEnds finds the partitions that end earlier than they did before, and sets every partition's
+// Rewinds. rewinds is the number of rewinds when the listing began. If there have been more since, the
+// listing is out of date, and checkEnds reports false.
 func (l *Log) checkEnds(partitions []record.Partition, rewinds int) bool {
 	e := &l.rewinds
 	e.mu.Lock()

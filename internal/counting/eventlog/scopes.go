@@ -16,7 +16,7 @@ func (r *registry) listed() string {
 	return r.db.Pick(`json_array_elements_text(CAST(CAST($2 AS text) AS json))`, `json_each($2)`)
 }
 
-// Scopes lists a category's scopes that have a place.
+// Scopes lists a category's scopes that have a place under the limit on scopes.
 func (r *registry) Scopes(ctx context.Context, category string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()

@@ -36,8 +36,8 @@ func (s *snapshots) Load(ctx context.Context, ids []bucket.ID) ([]bucket.Snapsho
 	return s.current(ctx, ids, "data")
 }
 
-// current is stored, except that a snapshot from before its category was removed is
-// replaced by an empty one, whose marks pass over all that was removed.
+// current reads the snapshots of some buckets. It replaces a snapshot from before its category's
+// removal with an empty one that has the marks of the removal, so that the removed records are skipped.
 func (s *snapshots) current(ctx context.Context, ids []bucket.ID, dataColumn string) ([]bucket.Snapshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -98,9 +98,9 @@ func (s *snapshots) eachOf(ctx context.Context, columns string, list any, joins 
 	return sqldb.Each(ctx, s.db.Read, scan, columns+elements+joins, string(encoded))
 }
 
-// Save keeps some snapshots for as long as their buckets live after now. It passes over
-// one if the stored one has got further, and returns bucket.ErrMoved if each has counted
-// something that the other has not.
+// Save stores some snapshots until their buckets expire, measured from now. It skips a snapshot if the
+// stored one has counted further. It returns bucket.ErrMoved if each of the two has counted something
+// that the other has not.
 func (s *snapshots) Save(ctx context.Context, pending []bucket.Snapshot, now time.Time) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -156,7 +156,8 @@ func (s *snapshots) trySave(ctx context.Context, pending []bucket.Snapshot, now 
 	return raced, err
 }
 
-// Scan gives all the counts that a bucket was ever made from.
+// Scan calls fn for every count of a bucket in the archive and the log, and returns the marks of those
+// counts.
 func (s *snapshots) Scan(ctx context.Context, id bucket.ID, fn func(*record.Count) error) (record.Positions, error) {
 	if s.archive == nil {
 		return nil, errors.New("there is no archive to count from")

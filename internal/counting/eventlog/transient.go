@@ -9,9 +9,10 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// A transient record usually leaves the log within minutes, when the archive passes over it. But a log may
-// have no archive, or one that is stuck. So the record is emptied after transientLife if it has been folded,
-// and after unfoldedLife in any case.
+// A transient record holds phrases, which must not be kept (see record.Transient). It usually leaves
+// the log within minutes, when the archive deletes it without copying it. But a log may have no
+// archive, or one that is stuck. So the record's counts are erased after transientLife if it has
+// been folded, and after unfoldedLife in any case.
 const (
 	transientLife = 10 * time.Minute
 	unfoldedLife  = 10 * time.Hour

@@ -7,8 +7,8 @@ import (
 	"database/sql"
 )
 
-// findDeficit sums only the items that share a bin with a retraction. DuckDB skips
-// the row groups whose statistics show no negative count, so an hour without
+// findDeficit sets the outcome's deficit. It sums only the items that share a bin (see rank) with a
+// retraction. DuckDB skips the row groups whose statistics show no negative count, so an hour without
 // retractions costs only a look at the files' footers.
 func (q *duckQuery) findDeficit(ctx context.Context) error {
 	var bins []int64

@@ -96,8 +96,8 @@ func (q *duckQuery) rank(ctx context.Context) error {
 
 // heaviestBins returns n bins, and the score of the next, or -1 if there is none.
 func (q *duckQuery) heaviestBins(ctx context.Context, n int) (heavy []int64, rest float64, err error) {
-	// Without retractions, since one item's could hide another's events. A score by
-	// users is at most the item's count, so this bounds it too.
+	// Retractions are left out, since one item's could hide another item's events in the same bin. A
+	// score by users is at most the item's count, so this sum bounds that too.
 	score := `greatest("count", 0)`
 	if q.Decay {
 		score += ` * ` + q.weight()

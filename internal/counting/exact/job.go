@@ -10,7 +10,8 @@ import (
 // is Veltkamp's split and gives the same bits in every engine.
 const splitter = 1<<13 + 1
 
-// job is a count-then-top-K over a view. Spark gets it as JSON.
+// job asks for the leading items of an archive.View, once every item has been summed. Spark gets it as
+// JSON.
 type job struct {
 	// From and To bound the range [From, To), in minutes since the Unix epoch.
 	From int64 `json:"from"`
@@ -50,7 +51,7 @@ type entry struct {
 	Key   string  `json:"key"`
 	Count int64   `json:"count"`
 	Score float64 `json:"score"`
-	// Level is the score as far as it is compared.
+	// Level is the value that entries are ordered by: the score, rounded by splitter if it is decayed.
 	Level float64 `json:"level"`
 	// Spelling is the most used one, and of those the first bytewise. It is empty
 	// when that is the key itself.

@@ -10,12 +10,13 @@ import (
 )
 
 const (
-	// backlogLimit is how far appends may run ahead of a working fold: under a second of its work.
+	// backlogLimit is how many bytes writers may append ahead of consumers that are working. The
+	// consumers read that much in under a second.
 	backlogLimit = 16 << 20
 	// outageLimit is how much may pile up in the log while Redis is away.
 	outageLimit = 1 << 30
-	// With over slowBacklog to read and over slowLag since it last caught up, the fold is
-	// close to breaking its promise, and writers are slowed but not refused.
+	// When the consumers have over slowBacklog to read and last caught up over slowLag ago, events are
+	// close to showing later than is promised. Writers are then slowed, but not refused.
 	slowBacklog = 1 << 20
 	slowLag     = 500 * time.Millisecond
 	// maxWriterWait is how long a writer waits for room before it is refused.

@@ -9,8 +9,9 @@ import (
 	"github.com/trendline/trendline/internal/counting/bucket"
 )
 
-// canaries finds a Redis node that has been flushed or rolled back. Each check stores its
-// number beside every category's buckets, and expects to find the last check's there.
+// canaries finds a Redis node that has been emptied or rolled back. A canary is a key beside the
+// buckets of one category. Each check writes its own number to every canary, and expects to find the
+// number of the last check there.
 type canaries struct {
 	store    *bucket.Store
 	instance string
@@ -19,7 +20,8 @@ type canaries struct {
 	failed   bool            // a check has failed since the last one that worked
 }
 
-// verdict is what a check of the canaries found.
+// verdict is what a check of the canaries found: that Redis has kept its data (intact), that it has
+// lost some (wiped), or that the check cannot tell.
 type verdict int
 
 const (

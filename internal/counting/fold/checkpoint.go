@@ -43,7 +43,7 @@ func (g *consumerGroup) checkpoint(ctx context.Context, c *consumer) error {
 }
 
 func (f *Folder) checkpointAll(ctx context.Context) error {
-	partitions, err := f.partitions(ctx) // A rewound log must get no snapshot of its lost future.
+	partitions, err := f.partitions(ctx) // This notices a rewound log, before a snapshot could count its lost records.
 	if err != nil {
 		return err
 	}
@@ -59,14 +59,15 @@ func (f *Folder) checkpointAll(ctx context.Context) error {
 	return failed
 }
 
-// These choose partitions for catchUp.
+// leased and all are the choices of partitions that catchUp is given.
 func leased(p record.Partition) bool { return p.Leased }
 func all(record.Partition) bool      { return true }
 
 // catchUp folds and checkpoints the chosen partitions up to where they now end.
 func (f *Folder) catchUp(ctx context.Context, chosen func(record.Partition) bool) error {
 	ends := record.Positions{}
-	// Each refusal means that another consumer got further, or that a loss was found.
+	// bucket.ErrMoved means that another consumer got further, or that a loss was found. Either way a
+	// new consumer can go on.
 	for attempt := 0; ; attempt++ {
 		partitions, err := f.partitions(ctx)
 		for _, p := range partitions {

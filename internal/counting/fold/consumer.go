@@ -27,7 +27,7 @@ type consumer struct {
 	target *target
 
 	partition int
-	rewinds   int   // of the log, when it began
+	rewinds   int   // the partition's Rewinds when the consumer began
 	pos       int64 // the next record to read
 	folded    int64 // the partition's folded position, as of the last checkpoint
 	closed    bool
@@ -35,7 +35,8 @@ type consumer struct {
 	caughtUp time.Time
 
 	open map[bucket.ID]*openBucket
-	// bytes is the memory of the open buckets' summaries: the live ones', and the late ones'.
+	// bytes is the memory that the open buckets' summaries take, kept apart for the buckets that are
+	// late (see the function late) and for the others.
 	bytes struct{ live, late int }
 	// unsaved has the mark that each bucket's snapshot must reach before the
 	// partition's folded position may pass what has been flushed.
@@ -51,8 +52,8 @@ type consumer struct {
 	count       record.Count
 }
 
-// routedGroup is a group of counts with its minute's bucket and its hour's. One that has
-// expired is nil.
+// routedGroup is a group of counts, with the open buckets of its minute and of its hour. A bucket that
+// has expired is nil.
 type routedGroup struct {
 	record.Group
 	into [len(spans)]*openBucket
@@ -65,8 +66,8 @@ func newConsumer(log Log, target *target, p record.Partition) *consumer {
 		open: map[bucket.ID]*openBucket{}, unsaved: map[bucket.ID]int64{}}
 }
 
-// step reads records towards end, where the partition ended when it was listed, and then
-// flushes the buckets that are due.
+// step reads records towards end, and then flushes the buckets that are due. end is where the partition
+// ended at the time listed.
 func (c *consumer) step(ctx context.Context, end int64, listed time.Time) error {
 	err := c.read(ctx, end)
 	if c.pos >= end {

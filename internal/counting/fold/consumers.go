@@ -41,8 +41,8 @@ func newConsumerGroup(log Log, target *target) *consumerGroup {
 
 func (g *consumerGroup) lag() time.Duration { return time.Since(*g.caughtUp.Load()) }
 
-// advance runs one step of each leased partition's consumer. Unless something else has
-// failed, it returns bucket.ErrMoved if a consumer had to be thrown away.
+// advance runs one step of each leased partition's consumer. It returns bucket.ErrMoved if a consumer
+// had to be discarded and nothing else failed.
 func (g *consumerGroup) advance(ctx context.Context, partitions []record.Partition, listed time.Time) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -11,15 +11,16 @@ import (
 	"github.com/trendline/trendline/internal/counting/bucket"
 )
 
-// Small flushes of one category share a round trip and a transaction, up to about
-// batchPairs items. A bucket with none still costs as much as bucketPairs do.
+// The work of a flush is measured in the item/count pairs that it sends. Small flushes of one
+// category share a round trip and a transaction, up to about batchPairs pairs. Each bucket also has
+// a fixed cost, which is that of bucketPairs pairs.
 const (
 	batchPairs  = 1024
 	bucketPairs = 16
 )
 
-// batchesAtOnce is how many round trips may be under way, so that Redis need not wait while
-// a batch is packed, nor the consumer for each reply in turn.
+// batchesAtOnce is how many round trips may be under way. With several, Redis does not wait while a
+// batch is packed, and the consumer does not wait for each reply in turn.
 const batchesAtOnce = 4
 
 // pairs estimates the work of flushing a bucket, in items.
@@ -28,7 +29,8 @@ func (c *consumer) pairs(id bucket.ID) int {
 	return bucketPairs + min(o.counts, o.summary.Len())
 }
 
-// fitting returns how many of the first buckets come to at most limit pairs, or else 1.
+// fitting returns how many buckets from the start of ids come to at most limit pairs. The first bucket
+// always fits.
 func (c *consumer) fitting(ids []bucket.ID, limit int) int {
 	for i, id := range ids {
 		if limit -= c.pairs(id); limit < 0 {

@@ -21,7 +21,7 @@ type Config struct {
 	Registered func(context.Context) ([]string, error)
 	Store      *bucket.Store
 	Sketches   *sketch.Pool
-	// Now says which minute it is. The pace of background work is that of package time.
+	// Now says which minute it is. The background work is paced by the real clock.
 	Now    func() time.Time
 	Logger *slog.Logger
 }
@@ -46,11 +46,11 @@ type Folder struct {
 
 	repairs repairRequests
 
-	// recovering says that any bucket may lack counts, and sweeping that those may which
-	// are behind their snapshots.
+	// While recovering is set, any bucket may lack counts. While only sweeping is set, a bucket lacks
+	// counts only if it is behind its snapshot.
 	recovering, sweeping atomic.Bool
 	rebuilds             atomic.Int64
-	rewinds              atomic.Int64 // of the log, as far as they have been acted on
+	rewinds              atomic.Int64 // how many rewinds of the log have been acted on
 	builtin              sync.Map     // the set of built-in categories that have had buckets
 
 	started     chan struct{} // closed after the first attempt to recover
@@ -90,7 +90,8 @@ func (f *Folder) Close(ctx context.Context) error {
 // Lag is how long ago this instance last had nothing left to fold.
 func (f *Folder) Lag() time.Duration { return f.consumers.lag() }
 
-// Unsupported returns record.ErrUnsupported while such an entry of the log stops the folding.
+// Unsupported returns record.ErrUnsupported while folding is stopped at an entry of the log that needs
+// a newer release.
 func (f *Folder) Unsupported() error {
 	if f.consumers.unsupported.Load() {
 		return record.ErrUnsupported

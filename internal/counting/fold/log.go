@@ -25,15 +25,16 @@ type Log interface {
 	Release(ctx context.Context) error
 }
 
-// Snapshots keeps a durable copy of each bucket. A bucket that has none has an empty one.
-// If its category was ever removed, that has the marks of the removal.
+// Snapshots keeps a durable copy of each bucket. A bucket that was never saved has an empty snapshot.
+// If the bucket's category was ever removed, the empty snapshot has the marks of the removal, so that
+// the records before it are skipped.
 type Snapshots interface {
 	// Marks returns the marks of some buckets' snapshots.
 	Marks(ctx context.Context, ids []bucket.ID) ([]record.Positions, error)
 	// Load returns some buckets' snapshots.
 	Load(ctx context.Context, ids []bucket.ID) ([]bucket.Snapshot, error)
-	// Save keeps some snapshots for as long as their buckets live after now. It passes over
-	// one if the stored one has got further, and returns bucket.ErrMoved if each has counted
+	// Save stores some snapshots until their buckets expire, measured from now. It skips a snapshot if
+	// the stored one has counted further. It returns bucket.ErrMoved if each of the two has counted
 	// something that the other has not.
 	Save(ctx context.Context, snapshots []bucket.Snapshot, now time.Time) error
 	// Catalog returns the marks of a series' snapshots, and those of its category's removal.
@@ -43,6 +44,7 @@ type Snapshots interface {
 	List(ctx context.Context, after bucket.ID, limit int) ([]bucket.ID, error)
 	// Approximate lists the hours that start before a minute, and whose snapshots are approximate.
 	Approximate(ctx context.Context, before int64) ([]bucket.ID, error)
-	// Scan gives all the counts that a bucket was ever made from.
+	// Scan calls fn for every count of a bucket in the archive and the log, and returns the marks of
+	// those counts.
 	Scan(ctx context.Context, id bucket.ID, fn func(*record.Count) error) (record.Positions, error)
 }

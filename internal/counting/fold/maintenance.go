@@ -13,7 +13,8 @@ import (
 
 const (
 	checkEvery = 2 * time.Second
-	// Checkpoints come as often as they can while taking an eighth of the time, within these bounds.
+	// The time between checkpoints is checkpointShare times as long as the last one took, within these
+	// bounds.
 	minCheckpointPeriod = 5 * time.Second
 	maxCheckpointPeriod = 15 * time.Second
 	checkpointShare     = 8
@@ -65,7 +66,7 @@ func (f *Folder) maintain(ctx context.Context) (more bool, err error) {
 	return f.sweep != nil, err
 }
 
-// repairRequests carries to the maintenance loop what readers and consumers find amiss.
+// repairRequests tells the maintenance loop of the losses that readers and consumers have found.
 type repairRequests struct {
 	wake chan struct{}
 

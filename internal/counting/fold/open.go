@@ -12,8 +12,8 @@ import (
 	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
-// These bound the memory of a consumer's summaries, between records. A backfill has a
-// budget of its own, so that it does not cost the live buckets their summaries.
+// These bound the memory of a consumer's summaries, between records. Late buckets have a budget of
+// their own, so that a backfill does not evict the summaries of the live buckets.
 const (
 	liveBudget = 256 << 20
 	lateBudget = 32 << 20
@@ -32,9 +32,9 @@ type target struct {
 // openBucket is a bucket that a consumer is counting into.
 type openBucket struct {
 	summary *sketch.Summary
-	run     string
-	resume  bool
-	mark    int64 // in Redis
+	run     string // as in bucket.Flush
+	resume  bool   // as in bucket.Flush
+	mark    int64  // the bucket's mark in Redis for the consumer's partition
 
 	// The summary has unsent counts from the records in [first, end), if end > mark.
 	first, end int64
@@ -57,9 +57,9 @@ func (o *openBucket) account() {
 	*o.budget, o.charged = *o.budget+bytes-o.charged, bytes
 }
 
-// openBuckets learns how far some buckets have counted this partition. Every earlier
-// record for one is behind its snapshot's mark or its unsaved one, so a bucket that holds
-// both has no hole.
+// openBuckets starts a summary for each of some buckets, and reads how far the bucket has counted this
+// partition. Every earlier record for a bucket lies before the mark of its snapshot, or before its mark
+// in c.unsaved. So a bucket that has reached both marks has missed no record.
 func (c *consumer) openBuckets(ctx context.Context, ids []bucket.ID) error {
 	slices.SortFunc(ids, bucket.CompareIDs)
 	ids = slices.Compact(ids)

@@ -105,8 +105,8 @@ func (f *Folder) noteLoss() {
 	f.recovering.Store(true)
 }
 
-// recover restores some buckets, and counts again all that is in no snapshot. After it,
-// a bucket that holds its snapshot is whole.
+// recover restores the lost buckets from their snapshots, and counts again every record that is in no
+// snapshot. Afterwards, any bucket that has reached its snapshot's marks is complete.
 func (f *Folder) recover(ctx context.Context, categories []string, lost []bucket.ID) error {
 	rewinds := f.rewinds.Load()
 	if _, err := f.partitions(ctx); err != nil {
@@ -118,8 +118,8 @@ func (f *Folder) recover(ctx context.Context, categories []string, lost []bucket
 	if _, _, err := f.snapshotter.restore(ctx, lost); err != nil {
 		return err
 	}
-	// The snapshots and the log give all that can be had. A watermark beyond them, say of a
-	// writer with no log, would be waited for in vain.
+	// Only what is in the snapshots and the log can be recovered. A watermark beyond them, such as that
+	// of a writer without a log, would never be reached again.
 	f.watermarks.reset()
 	if err := f.catchUp(ctx, all); err != nil {
 		return err

@@ -8,8 +8,9 @@ import (
 	"github.com/trendline/trendline/internal/counting/bucket"
 )
 
-// A flush costs Redis about as much whether it sums a little time or a lot, so counts wait
-// for as long as their readers can. The waits run from when the events were appended.
+// A flush costs Redis about the same whether it holds the counts of a moment or of several seconds.
+// So counts wait in their summary for as long as the promise to readers allows. Each wait starts
+// when the events were appended to the log.
 const (
 	// liveWait is for the buckets whose events must show within two seconds.
 	liveWait = 950 * time.Millisecond
@@ -29,9 +30,9 @@ const (
 	minInterval = 500 * time.Millisecond
 	// backgroundSlice is how long a step may spend on the buckets that are not live.
 	backgroundSlice = 150 * time.Millisecond
-	// When a round of live flushes has more than largeRound pairs, and leaves the consumer over
-	// strainLag behind, its time is going to items that will never lead. The summaries that have
-	// overflowed are then narrowed to narrowCapacity items, which widens their bounds.
+	// If a round of live flushes has more than largeRound pairs and leaves the consumer over strainLag
+	// behind, the consumer is spending its time on items that will never lead. It then narrows the
+	// summaries that have overflowed to narrowCapacity items, which widens their bounds.
 	largeRound     = 1 << 15
 	strainLag      = 400 * time.Millisecond
 	narrowCapacity = 1024

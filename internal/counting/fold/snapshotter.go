@@ -12,8 +12,9 @@ import (
 	"github.com/trendline/trendline/internal/counting/sketch"
 )
 
-// Buckets are compared with their snapshots marksAtOnce at a time. Whole ones move between
-// Redis and SQL loadsAtOnce at a time, or as many as have membersAtOnce members.
+// These bound the work of one round trip. The marks of marksAtOnce buckets are compared with those
+// of their snapshots, loadsAtOnce snapshots are read from SQL, and buckets with membersAtOnce
+// members in all are read from Redis.
 const (
 	marksAtOnce   = 512
 	loadsAtOnce   = 16
@@ -26,8 +27,8 @@ type snapshotter struct {
 	scopeSketches *sketch.Pool
 }
 
-// save makes sure that each bucket's snapshot has reached a mark in a partition. It returns
-// bucket.ErrMoved if Redis has lost what that takes.
+// save makes sure that each bucket's snapshot has reached the given mark in a partition. It returns
+// bucket.ErrMoved if the bucket in Redis has itself fallen behind that mark.
 func (s *snapshotter) save(ctx context.Context, partition int, marks map[bucket.ID]int64) error {
 	now := s.Now()
 	living := slices.DeleteFunc(slices.SortedFunc(maps.Keys(marks), bucket.CompareIDs), func(id bucket.ID) bool { return id.Life(now) <= 0 })
@@ -80,14 +81,16 @@ func (s *snapshotter) copyToSnapshots(ctx context.Context, ids []bucket.ID, want
 	return nil
 }
 
-// restore replaces with its snapshot each of some buckets that holds less than that. It
-// returns the heads that they then have, and how many it replaced. It is always safe: what
-// a bucket had beyond its snapshot is still in the log, and its consumers will notice.
+// restore replaces each of some buckets with its snapshot, if the bucket is damaged or behind the
+// snapshot. It returns the heads that the buckets then have, and how many it replaced. Restoring is
+// always safe: what a bucket had beyond its snapshot is still in the log, and a consumer notices that
+// the mark has moved.
 func (s *snapshotter) restore(ctx context.Context, ids []bucket.ID) (heads []bucket.Head, replaced int, err error) {
 	return s.replaceUnless(ctx, ids, (*bucket.Head).Holds)
 }
 
-// reset replaces with its snapshot each of some buckets that differs from it.
+// reset replaces each of some buckets with its snapshot, if the bucket is damaged or their marks differ
+// at all.
 func (s *snapshotter) reset(ctx context.Context, ids []bucket.ID) error {
 	_, _, err := s.replaceUnless(ctx, ids, func(head *bucket.Head, saved record.Positions) bool {
 		return head.Holds(saved) && saved.Covers(head.Marks)
@@ -115,8 +118,9 @@ func (s *snapshotter) replaceUnless(ctx context.Context, all []bucket.ID, sound 
 	return result, replaced, nil
 }
 
-// compare returns the heads of some buckets, and the indexes of those that are not sound.
-// The hours among them that Redis does not have yet are about to be made, so it indexes those.
+// compare returns the heads of some buckets, and the indexes of those for which sound reports false. An
+// hour bucket that Redis does not have yet is about to be made, so compare also adds its series to the
+// store's index.
 func (s *snapshotter) compare(ctx context.Context, ids []bucket.ID, sound func(*bucket.Head, record.Positions) bool) (heads []bucket.Head, unsound []int, err error) {
 	saved, err := s.Snapshots.Marks(ctx, ids)
 	if err == nil {

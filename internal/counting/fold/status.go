@@ -20,9 +20,9 @@ type Status struct {
 	Stalled bool
 }
 
-// Status reads the heads of some buckets of a series for a query, and has any that have
-// lost counts repaired. It takes a bucket as absent if that is from before removed, the
-// marks of the category's removal as far as the caller knows.
+// Status reads the heads of some buckets of a series for a query, and asks for the repair of any that
+// have lost counts. removed is the marks of the category's latest removal, as far as the caller knows.
+// A bucket that has not reached them is from before the removal, and is treated as absent.
 func (f *Folder) Status(ctx context.Context, series string, removed record.Positions, ids []bucket.ID) (*Status, error) {
 	select { // A start takes a moment, which is no reason to say "rebuilding".
 	case <-f.started:
@@ -48,11 +48,11 @@ func (f *Folder) Status(ctx context.Context, series string, removed record.Posit
 	return s, err
 }
 
-// ReportLost has some buckets repaired that a reader found to have lost counts. It does not block.
+// ReportLost asks for the repair of buckets that a reader found to have lost counts. It does not block.
 func (f *Folder) ReportLost(ids ...bucket.ID) { f.repairs.request(ids...) }
 
-// inspect compares some buckets with their watermarks, and returns those that are damaged or
-// behind. It adds those that can be read to readable, unless that is nil.
+// inspect compares some buckets with their watermarks, and returns the buckets that are damaged or
+// behind. If readable is not nil, inspect adds to it the heads of the buckets that can be read.
 func (f *Folder) inspect(ctx context.Context, ids []bucket.ID, readable map[bucket.ID]bucket.Head) (lost []bucket.ID, err error) {
 	known, removed := f.watermarks.of(ids)
 	heads, err := f.config.Store.Heads(ctx, ids...)

@@ -90,7 +90,7 @@ func (v *validator) resetAheadOfLog(ctx context.Context, ids []bucket.ID, heads 
 	}
 	ends := record.Positions{}
 	for _, p := range partitions {
-		if p.Number < 0 { // Its log knows nothing of the other writers.
+		if p.Number < 0 { // An in-memory log knows nothing of the other writers' records.
 			return nil
 		} else if ends[p.Number] = p.Next; p.Leased {
 			ends[p.Number] = p.Inherited

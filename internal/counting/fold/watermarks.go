@@ -21,12 +21,12 @@ const (
 	catalogTimeout = time.Second
 )
 
-// watermarks holds the furthest marks (log positions) that buckets are known to have
-// reached. A caller must take the watermarks before it reads the buckets: otherwise a
-// flush between the two reads would look like lost data.
+// watermarks holds the furthest marks (log positions) that buckets are known to have reached. A bucket
+// that is behind them has lost counts. A caller must take the watermarks before it reads the buckets,
+// or a flush between the two reads would look like such a loss.
 //
-// They come from this instance's flushes, from the snapshots, and from the heads that
-// readers have seen. The last two are kept only for the series that were read lately.
+// The watermarks come from this instance's flushes, from the snapshots, and from the heads that readers
+// have seen. The last two kinds are kept in catalogs, and only for the series that were read lately.
 type watermarks struct {
 	snapshots Snapshots
 
@@ -39,7 +39,8 @@ type watermarks struct {
 // catalog is the watermarks of one series.
 type catalog struct {
 	marks map[bucket.ID]record.Positions // a value is replaced, never changed
-	// removed is the marks of the category's removal. A bucket without them is void.
+	// removed is the marks of the category's latest removal. A bucket that has not reached them holds
+	// only removed counts.
 	removed record.Positions
 	until   time.Time // when the snapshots are to be listed again
 }
@@ -127,7 +128,9 @@ func (w *watermarks) unsaved() []bucket.ID {
 	return slices.SortedFunc(maps.Keys(w.flushed), bucket.CompareIDs)
 }
 
-// settle leaves to the catalogs the flushes that the partitions' folded positions have passed.
+// settle forgets the flushes that the partitions' folded positions have passed, since those are now in
+// snapshots. If the series has a catalog and its category was never removed, the catalog takes over
+// their marks.
 func (w *watermarks) settle(partitions []record.Partition) {
 	folded := record.Positions{}
 	for _, p := range partitions {

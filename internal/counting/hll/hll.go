@@ -11,8 +11,9 @@ const (
 	coarseRegisters = 64
 	maxListed       = denseRegisters * 5 / 32
 
-	// A packed set is its coarse part, if any, and then its list or its dense part. A list
-	// takes four bytes a member, so padding makes the remainder by 4 tell the parts.
+	// A packed set is its coarse part, if it has one, and then either its list or its dense part. A
+	// list takes four bytes a member, and the other two parts are padded so that the length modulo 4
+	// tells which of them are present.
 	denseSize = denseRegisters*5/8 + 1
 	// CoarseSize is the most bytes that a set takes after Coarsen.
 	CoarseSize = coarseRegisters*5/8 + 2

@@ -38,14 +38,15 @@ type Batch struct {
 	events   int
 	seed     uint64
 
-	minute int64     // now
-	latest time.Time // that an event may be stamped
-	// trusted lifts the limits that the tweets' own events are not held to.
+	minute int64     // the minute in which the batch was made
+	latest time.Time // the latest time that an event may be stamped with
+	// trusted says that the events come from tweets, which are exempt from some limits and whose scopes
+	// are chosen already.
 	trusted bool
 	retract bool
 	// refreshed says that the batch has asked for the categories' settings.
 	refreshed bool
-	err       error // of asking the registry, which Commit returns
+	err       error // a failure to reach the registry, which Commit returns
 
 	used       []usedCategory
 	names      map[string]int // each category as it was written → its index in used
@@ -69,8 +70,8 @@ func (p *Pipeline) NewBatch() *Batch {
 	return b
 }
 
-// AllowForClocks lets events be stamped as much further ahead as instances'
-// clocks may differ. It is for those that another instance has already accepted.
+// AllowForClocks lets events be stamped another bucket.Skew minutes ahead. It is for events that
+// another instance has already accepted, by a clock that may be ahead of this one.
 func (b *Batch) AllowForClocks() { b.latest = b.latest.Add(bucket.Skew * time.Minute) }
 
 // Retract makes the events that are added from now on take their counts back.

@@ -43,8 +43,9 @@ func (b *Batch) switchTo(written string) error {
 	return nil
 }
 
-// lookUp returns a category's settings. If the snapshot lacks them it asks the registry,
-// once for a batch, since another instance may have just declared the category.
+// lookUp returns a category's settings. If this instance's copy of the settings lacks the category,
+// lookUp asks the registry, since another instance may have just declared it. It asks at most once for
+// each batch.
 func (b *Batch) lookUp(written string) (*category, error) {
 	if !b.trusted && strings.HasPrefix(strings.ToLower(written), "tweet:") {
 		return nil, fault.Invalid.New("type: %.64q takes no events, because only tweets count into the categories that start with tweet:", written)

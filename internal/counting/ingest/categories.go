@@ -53,15 +53,15 @@ func (p *Pipeline) unregistered(names []string) (missing []string) {
 	return missing
 }
 
-// checkRoom refuses a new category for which the limit surely leaves no room, beside
-// those of a batch. The log has the last word.
+// checkRoom refuses a new category if the known categories and those of a batch have already reached
+// the limit. This is only an early check: the log checks again when it registers the category.
 func (p *Pipeline) checkRoom(category string, batch []string) error {
 	known := slices.Collect(maps.Keys(p.settings.current.Load().byName))
 	return record.CheckRoom(sortedUnion(known, batch), category, p.config.MaxCategories)
 }
 
-// learnCategories refreshes the snapshot after the log has registered a category, or
-// refused one. From then on Batch.Add can name the event that is one too many.
+// learnCategories reads the settings again after the log has registered a category, or refused one.
+// With current settings, Batch.Add can say which event has the category that is past the limit.
 func (p *Pipeline) learnCategories(ctx context.Context, a record.Append, err error) {
 	if len(a.Categories) > 0 && (err == nil || errors.Is(err, fault.Invalid)) {
 		_ = p.settings.refresh(ctx) // If it fails, the next batch registers them again.

@@ -79,9 +79,9 @@ func (b *Batch) prepare(ctx context.Context) error {
 	return b.admitScopes(ctx, nil)
 }
 
-// Admit is for events that reach Commit later, through a queue. It refuses what
-// Commit would refuse, and reserves the batch's categories and scopes, but counts nothing
-// and only looks the guard's key up: replayed says that it has been committed.
+// Admit is for events that reach Commit later, through a queue. It refuses what Commit would refuse,
+// and reserves the batch's categories and scopes, but counts nothing. It looks up the guard's key
+// without storing it, and replayed says that a Commit has already used the key.
 func (p *Pipeline) Admit(ctx context.Context, b *Batch, g Guard) (accepted int, replayed bool, err error) {
 	if err := b.prepare(ctx); err != nil {
 		return 0, false, err

@@ -27,7 +27,8 @@ type Correction struct {
 	MaxUnlisted int64
 	// Owed is the most by which any one item's retractions outnumber its events in the hour.
 	Owed int64
-	// Positions has, for each partition of the log, the position after the last one counted.
+	// Positions has, for each partition of the log, the position after the last record that was
+	// counted.
 	Positions map[int]int64
 }
 

@@ -19,7 +19,8 @@ const (
 	maxFieldNameBytes  = 64
 )
 
-// Members are the names that an event has in JSON for its own parts. No field has one.
+// Members are the names of an event's own parts in JSON. A field that an event is scoped by must have
+// another name.
 var Members = [...]string{"item_id", "type", "timestamp", "count", "user_id"}
 
 // Category returns a category's settings as they are stored now.
@@ -35,7 +36,7 @@ func (p *Pipeline) Category(ctx context.Context, name string) (record.Category, 
 	if c == nil {
 		return record.Category{}, noCategory(name)
 	}
-	scopes := make([][]string, len(c.Scopes)) // The snapshot's own must not change.
+	scopes := make([][]string, len(c.Scopes)) // A copy, since the cached settings must not change.
 	for i, combination := range c.Scopes {
 		scopes[i] = slices.Clone(combination)
 	}

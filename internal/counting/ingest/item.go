@@ -38,7 +38,8 @@ func parseCategory(field, name string) (string, error) {
 	return strings.ToLower(name), nil
 }
 
-// itemName returns an item as it is counted, but for folding.
+// itemName returns an item as it was spelled, without a hashtag's leading number signs. itemKey then
+// folds the name into the item's key.
 func itemName(category, item string) string {
 	if category == record.Hashtag {
 		return tagName(item)
@@ -46,7 +47,7 @@ func itemName(category, item string) string {
 	return item
 }
 
-// tagName is apart from itemName, so that the compiler inlines that for other categories.
+// tagName is a function of its own so that itemName stays small enough for the compiler to inline.
 func tagName(tag string) string { return withoutSigns(withoutSign(tag)) }
 
 func withoutSign(tag string) string {
@@ -110,9 +111,9 @@ func ParseItem(category, item string) (string, string, error) {
 	return category, key, err
 }
 
-// SignedKeys returns the keys that start with # and that a valid item may stand for. The
-// first release stripped only one #, so it stored "##x" as "#x" and listed that as "##x".
-// With asKey, the item may also be such a key itself.
+// SignedKeys returns the keys with a leading # under which the first release may have stored a hashtag.
+// That release stripped only one #, so it stored "##x" under the key "#x", and listed it as "##x". With
+// asKey, item may also be such a key itself. Other categories have no such keys.
 func SignedKeys(category, item string, asKey bool) (keys []string) {
 	if category != record.Hashtag {
 		return nil

@@ -37,7 +37,8 @@ type Pipeline struct {
 	closed atomic.Bool
 
 	events, refused, unscoped atomic.Int64
-	// interruptions is the latest record.Receipt.Interruptions that settings has allowed for.
+	// interruptions is the latest record.Receipt.Interruptions after which the settings were read
+	// again.
 	interruptions atomic.Int64
 }
 
@@ -115,7 +116,8 @@ func (p *Pipeline) Totals() (events, refused int64) { return p.events.Load(), p.
 // Unscoped returns how many events have missed a scope because of the limit on scopes.
 func (p *Pipeline) Unscoped() int64 { return p.unscoped.Load() }
 
-// Unreachable gives a kind to the failure of a store.
+// Unreachable turns a failure of Redis or SQL into fault.Unavailable. It keeps nil, and an error that
+// already has a kind.
 func Unreachable(err error) error {
 	return fault.Unavailable.Cover(err, "the counts cannot be reached just now")
 }

@@ -39,9 +39,10 @@ func (p *Pipeline) RemoveCategory(ctx context.Context, name string) error {
 	return Unreachable(err)
 }
 
-// Removal returns the marks of a category's latest removal, or nil. It knows of a removal
-// from the moment that Private stops reporting the category, so a reader that honours it
-// shows nobody the counts of a private category that was removed.
+// Removal returns the log positions of a category's latest removal, or nil. It and Private read the
+// same copy of the settings, so Removal knows of a removal from the moment that Private stops reporting
+// the category. A reader that skips the buckets from before these positions therefore never shows the
+// counts of a private category that was removed.
 func (p *Pipeline) Removal(category string) record.Positions {
 	if stored := p.settings.current.Load().stored; stored != nil {
 		return stored.Removals[category]
@@ -49,9 +50,9 @@ func (p *Pipeline) Removal(category string) record.Positions {
 	return nil
 }
 
-// registerAgain is for a batch that was appended after another instance had written to
-// this one's partition, as a removal does. The snapshot may have still listed a category
-// that was gone by then, and the batch's events have started that category afresh.
+// registerAgain registers a batch's categories again. It is called when another writer has added a
+// record to this instance's partition, as the removal of a category does. The instance's settings may
+// then have listed a category that was already gone, which the batch's events have now started afresh.
 func (p *Pipeline) registerAgain(ctx context.Context, b *Batch, interruptions int64) {
 	if p.settings.refresh(ctx) != nil {
 		return

@@ -22,11 +22,11 @@ type batchScope struct {
 	state  scopeState
 }
 
-// batchScopes is the scopes of a batch's events. Elsewhere a scope is an index of list.
+// batchScopes holds the scopes of a batch's events. The batch refers to a scope by its index in list.
 type batchScopes struct {
 	list  []batchScope
 	index map[string]int32 // by series
-	// waiting has the scopes of each event that has a pending one, each event's followed by -1.
+	// waiting lists the scopes of each event that has a pending scope. A -1 ends each event's list.
 	waiting  []int32
 	unscoped int // events that miss a scope for want of a place
 
@@ -35,7 +35,8 @@ type batchScopes struct {
 	key     []byte
 }
 
-// noPlace stands for any scope that is refused at once, so that those take no memory.
+// noPlace is the index that stands for every scope that is refused without asking the registry, so that
+// such scopes take no memory.
 const noPlace = 0
 
 func (s *batchScopes) reset() {
@@ -74,11 +75,13 @@ func (b *Batch) match(u *usedCategory, fields string) error {
 	return nil
 }
 
-// addScope lists the scope in b.scopes.key, which it checks and puts in canonical form.
+// addScope checks the series in b.scopes.key, puts it in canonical form, adds it to the batch's scopes,
+// and returns its index.
 func (b *Batch) addScope(u *usedCategory, values []string, combination []int) (int32, error) {
 	s := &b.scopes
 	series, full := u.admitted.find(s.key)
-	// This bounds a request's memory. The tweets of one transaction are few enough without it.
+	// A batch asks for no more places than a category has, which bounds a request's memory. The tweets
+	// of one transaction are few enough without this bound.
 	enough := len(u.pending) >= b.pipeline.config.MaxScopes && !b.trusted
 	if series == "" { // It is new, or is not in canonical form, or is not valid.
 		for _, i := range combination {
@@ -111,7 +114,8 @@ func (b *Batch) addScope(u *usedCategory, values []string, combination []int) (i
 	return index, nil
 }
 
-// tally notes what the matched scopes mean for the number of unscoped events.
+// tally counts the current event as unscoped if one of its scopes was refused. If one is pending
+// instead, it leaves the event for countWaiting.
 func (s *batchScopes) tally() {
 	switch {
 	case s.any(s.matched, scopeRefused):
@@ -121,7 +125,8 @@ func (s *batchScopes) tally() {
 	}
 }
 
-// countWaiting finishes the tally, once no scope is pending.
+// countWaiting counts as unscoped each waiting event that had a scope refused. No scope may still be
+// pending.
 func (s *batchScopes) countWaiting() {
 	for rest := s.waiting; len(rest) > 0; {
 		end := slices.Index(rest, -1)

@@ -9,8 +9,8 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// scopeSet is the scopes of one category that an instance knows to have a place.
-// It starts empty with each snapshot, since a change of settings can free places.
+// scopeSet is the scopes of one category that an instance knows to have a place. It starts empty
+// whenever the settings change, since a change can free places.
 type scopeSet struct {
 	mu     sync.RWMutex
 	series map[string]string // each to itself, so that a batch need not copy it
@@ -37,9 +37,9 @@ func (s *scopeSet) add(category string, scopes []string, full bool) {
 	s.full = s.full || full
 }
 
-// readPlaces learns all of a category's scopes that have a place, once for a batch. It is
-// for a batch that has met enough new scopes to fill every place, and so asks for no more.
-// Its later events must still count in the scopes that had a place before.
+// readPlaces reads all of a category's scopes that have a place, at most once for each batch. It is for
+// a batch that has met enough new scopes to fill every place, and so asks for no more. That batch's
+// later events must still count in the scopes that already had a place.
 func (b *Batch) readPlaces(u *usedCategory) {
 	if u.placesRead || b.err != nil {
 		return

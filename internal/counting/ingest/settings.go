@@ -17,7 +17,7 @@ const (
 	settingsTimeout = 5 * time.Second
 )
 
-// settings is an instance's snapshot of the categories. It is replaced, never changed.
+// settings is an instance's copy of the categories' settings. It is replaced, never changed.
 type settings struct {
 	stored *record.Settings     // nil until the registry has answered
 	byName map[string]*category // once it has, the built-in categories are always here
@@ -71,7 +71,7 @@ func sortedUnion(lists ...[]string) []string {
 	return slices.Compact(union)
 }
 
-// settingsCache keeps an instance's snapshot up to date.
+// settingsCache keeps an instance's settings up to date, by polling the registry.
 type settingsCache struct {
 	registry Registry
 	current  atomic.Pointer[settings]
@@ -104,8 +104,8 @@ func (c *settingsCache) close() {
 	<-c.stopped
 }
 
-// refresh returns once the snapshot has every change that was made before the call.
-// Callers that wait at the same time share one load.
+// refresh returns once the settings have every change that was made before the call. Callers that wait
+// at the same time share one load.
 func (c *settingsCache) refresh(ctx context.Context) error {
 	begun := c.loads.Load()
 	select {
@@ -133,9 +133,9 @@ func (c *settingsCache) load() error {
 	return err
 }
 
-// find returns a category, or nil if there is none. It asks the registry again if the
-// snapshot lacks the category, or the scope's combination, since another instance may
-// have just declared it. While the registry is away, the last snapshot stands.
+// find returns a category, or nil if there is none. It asks the registry again if the settings lack the
+// category or the scope's combination of fields, since another instance may have just declared it.
+// While the registry is down, the last settings are used.
 func (c *settingsCache) find(ctx context.Context, name, scope string) (*category, error) {
 	s := c.current.Load()
 	if found := s.byName[name]; found != nil && (scope == "" || found.Declares(scope)) {

@@ -8,8 +8,8 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// Storage is all that Redis must not be the only one to know. Packages eventlog and
-// memlog each provide one.
+// Storage is where an engine keeps everything other than its buckets. Packages eventlog and memlog each
+// provide one.
 type Storage struct {
 	Log       Log
 	Snapshots fold.Snapshots

@@ -65,10 +65,10 @@ func (b *Batch) matchChosen(category, scopes string) {
 	}
 }
 
-// ScopesTx chooses the scopes of n events of a category, and reserves their places if
-// tx commits. fields(i, names) gives the values that event i has for the named fields,
-// in the form of Event.Fields. The result has each event's scopes, between spaces. It
-// is nil if the category declares none.
+// ScopesTx chooses the scopes of n events of a category, and reserves their places if tx commits.
+// fields(i, names) gives the values that event i has for the named fields, in the form of Event.Fields.
+// The result has a string for each event, with its scopes separated by spaces. It is nil if the
+// category declares no scopes.
 func (p *Pipeline) ScopesTx(ctx context.Context, tx *sql.Tx, category string, n int, fields func(i int, names []string) string) ([]string, error) {
 	c, err := p.settings.find(ctx, category, "")
 	if c == nil || len(c.fields) == 0 {

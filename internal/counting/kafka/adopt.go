@@ -5,9 +5,9 @@ import (
 	"fmt"
 )
 
-// adopt sets the cursors to the partitions' oldest records when this database first
-// meets the topic, since what Kafka deleted before that is no loss. From then on a
-// cursor below the oldest record is one, even a cursor that is still 0.
+// adopt sets the cursors to the partitions' oldest records when this database first meets the topic,
+// since records that Kafka deleted before then were never this database's to count. From then on, a
+// cursor that is below the oldest record shows a loss, even if it is still 0.
 func (s *Stream) adopt(ctx context.Context) error {
 	if seen, err := s.pipeline.Cursor(ctx, topicCursor(s.cfg.Topic)); err != nil || seen != 0 {
 		return err
@@ -38,8 +38,8 @@ func (s *Stream) adopt(ctx context.Context) error {
 	return err
 }
 
-// adoptEventually is for an instance that only publishes: its records can be lost
-// before any consumer has started.
+// adoptEventually retries adopt until it succeeds. An instance that only publishes runs it, because
+// Kafka can delete that instance's records before any consumer has started.
 func (s *Stream) adoptEventually(ctx context.Context) {
 	for first := true; first || s.pause(ctx); first = false {
 		if s.Ping(ctx) == nil && s.adopt(ctx) == nil {

@@ -110,9 +110,9 @@ func (m *member) cursor(partition int32) int64 {
 	return m.at[partition]
 }
 
-// advance notes a value of a partition's cursor, and returns the highest value
-// seen. Since reading never starts above that, records in hand always reach back
-// to it, even those fetched before a rebalance.
+// advance records a value of a partition's cursor, and returns the highest value seen. Reading never
+// starts above that value. So there is never a gap between it and the records that have been fetched,
+// even those fetched before a rebalance.
 func (m *member) advance(partition int32, at int64) int64 {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -25,12 +25,12 @@ const (
 
 var errTopicChanged = errors.New("the topic has a new id")
 
-// member is one stay in the consumer group, reading one topic id. Whenever its
-// place in a partition is in doubt it ends, and a new one starts from the cursors.
+// member is one membership of the consumer group, which reads the topic with one id. Whenever its
+// position in a partition is in doubt, it ends, and a new member starts from the cursors.
 type member struct {
 	*Stream
 	id     topicID
-	mark   []byte
+	mark   []byte // this database's value for countedHeader
 	reader *kgo.Client
 
 	mu      sync.Mutex

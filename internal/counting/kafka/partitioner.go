@@ -5,8 +5,8 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// An item is hot once it has hotCount of the recent records. Counts are halved
-// after every halveEvery, so that takes a steady share of about 1 in 200.
+// An item is hot once it has hotCount of the recent records. The counts are halved after every
+// halveEvery records, so an item needs a steady share of about 1 in 200 to be hot.
 const (
 	hotCount   = 64
 	halveEvery = 8192

@@ -27,9 +27,9 @@ type Log struct {
 	partition     int
 
 	mu               sync.Mutex
-	records          [][]byte // from folded on
+	records          [][]byte // those from the position folded on
 	folded, consumed int64
-	sealed           bool // the last record has been seen, and cannot grow
+	sealed           bool // Partitions has listed the last record, so Append must start another
 	held, backlog    int64
 }
 

@@ -6,17 +6,19 @@ import (
 	"github.com/trendline/trendline/internal/platform/fault"
 )
 
-// Append asks a log to add a record, if its guards allow.
+// Append asks a log to add a record. The other fields are guards: conditions that the log checks, and
+// changes that it makes, in the same transaction.
 type Append struct {
 	Record
 	Events        int      // how many were summed into the record
 	Categories    []string // to register first
 	MaxCategories int
 
-	// Key, unless empty, makes a repeat with the same Fingerprint change nothing.
+	// Key is an idempotency key, or empty. A repeat with the same Key and Fingerprint changes nothing.
 	Key         string
 	Fingerprint []byte
-	// Cursor, unless empty, must be at From, and moves to To.
+	// Cursor names a stored position in a source of events, or is empty. The position must be From, and
+	// moves to To.
 	Cursor   string
 	From, To int64
 }

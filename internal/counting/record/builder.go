@@ -53,9 +53,9 @@ type userLink struct {
 // Both must be shorter than 64 KiB.
 type Resolver func(name string) (item string, err error)
 
-// Add adds n to a name's count, with a user's hash unless that is 0. Events with and
-// without users make separate counts. It keeps
-// series but copies name. When resolve refuses the name, nothing changes.
+// Add adds n to the count of a name, together with a user's hash unless that is 0. Events with users
+// and events without make separate counts. The builder keeps series, but copies name. If resolve
+// refuses the name, nothing changes.
 func (b *Builder) Add(series string, minute int64, name string, n int64, user uint64, resolve Resolver) error {
 	if len(b.sums)*2 >= len(b.table) {
 		b.grow()

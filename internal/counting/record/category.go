@@ -18,14 +18,16 @@ const (
 	Like   = "tweet:like"
 )
 
-// Builtin lists them.
+// Builtin lists the categories that tweets count into.
 var Builtin = []string{Hashtag, Retweet, Link, Phrase, Like}
 
-// Transient reports whether a series is of phrases. They could rebuild a text that has been erased,
-// so they are never archived, are kept only for phrase.Life, and are hidden from user tokens.
+// Transient reports whether a series counts phrases. An erased tweet's text could be rebuilt from its
+// phrases. So they are never archived, are kept only for phrase.Life, and are hidden from user tokens.
 func Transient(series string) bool { return strings.HasPrefix(series, Phrase) }
 
-// CheckRoom refuses a category that is not among the known, if limit are, or if no path could name it.
+// CheckRoom returns an error if a category cannot be added to the known ones, because they have reached
+// the limit or because a URL's path could not name it. A category that is known or built in always
+// passes.
 func CheckRoom(known []string, category string, limit int) error {
 	if slices.Contains(Builtin, category) || slices.Contains(known, category) {
 		return nil

@@ -7,9 +7,9 @@ import (
 	"github.com/trendline/trendline/internal/platform/pack"
 )
 
-// A group whose series starts with controlPrefix is a control entry, and holds no
-// counts. A reader skips one that it does not know, so that two releases can run side
-// by side. A later release starts an entry with requiredPrefix if that would be wrong.
+// A group whose series starts with controlPrefix is a control entry, and holds no counts. A reader
+// skips a control entry that it does not know, so that two releases can run side by side. If it
+// would be wrong to skip an entry, a later release must start it with requiredPrefix.
 const (
 	controlPrefix  = "!"
 	requiredPrefix = "!!"
@@ -24,7 +24,8 @@ func Removal(category string) Record {
 	return Record{Data: appendGroup(nil, removalPrefix+category, 0, nil)}
 }
 
-// Emptied returns the data that takes the place of a transient record's.
+// Emptied returns a record without counts. It overwrites a transient record whose time is up, so that
+// the log's positions keep no gaps.
 func Emptied() []byte { return appendGroup(nil, controlPrefix+"emptied", 0, nil) }
 
 // Removed reports whether a record is a Removal, and of which category.

@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// Positions holds, for each partition, the position after the last one covered.
-// A partition that is absent is at 0.
+// Positions is a watermark in the whole log. For each partition, it holds the position after the last
+// record that is covered. A partition that is absent is at 0. The positions that a bucket has counted
+// up to are called its marks.
 type Positions map[int]int64
 
 // Covers reports whether p has got at least as far as other in every partition.

@@ -7,10 +7,11 @@ import (
 	"github.com/trendline/trendline/internal/platform/fault"
 )
 
-// ScopeSeparator stands between the two parts of a series' name. A series is what one run
-// of buckets counts: a whole category, such as "video", or one
-// scope of it, such as "video?country=DE&department=shoes". A scope is written as
-// a URL's query is, with its fields in order of name. So it holds no brace or space.
+// ScopeSeparator stands between the category and the scope in the name of a series.
+//
+// A series is a stream of events that has buckets of its own. It is a whole category, such as "video",
+// or one scope of a category, such as "video?country=DE&department=shoes". A scope is written as a
+// URL's query, with its fields in order of name, and so holds no brace or space.
 const ScopeSeparator = "?"
 
 // Series names a scope of a category, or the whole category if scope is empty.
@@ -21,8 +22,9 @@ func Series(category, scope string) string {
 	return category + ScopeSeparator + scope
 }
 
-// AppendSeries appends the series whose scope has some of the names, with their values.
-// Both are escaped already, and the indexes are in order of name.
+// AppendSeries appends the name of a series to dst. Its scope has the field names[i], with the value
+// values[i], for each i in indexes. The names and values must be escaped already, and the indexes must
+// be in order of name.
 func AppendSeries(dst []byte, category string, names, values []string, indexes []int) []byte {
 	dst = append(dst, category...)
 	separator := ScopeSeparator

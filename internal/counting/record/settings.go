@@ -58,8 +58,9 @@ func (c Category) Declares(scope string) bool {
 	})
 }
 
-// Admission is a registry's answer to a request for places for some scopes of a
-// category. A scope that is in neither list was refused.
+// Admission is a registry's answer to a request to count some scopes of a category. The limit on scopes
+// gives each category a fixed number of places, and a scope is counted only if it has one. A scope that
+// is in neither list was refused.
 type Admission struct {
 	// Held are the scopes that already had a place, and Added those that have just got one.
 	Held, Added []string

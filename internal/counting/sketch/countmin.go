@@ -6,16 +6,17 @@ import (
 	"sync"
 )
 
-// line is one cache line of cells. All of an item's cells are in one line, each
-// row in its own part of it, so that an update costs one cache miss at any depth.
+// line is the cells of one CPU cache line. All of an item's cells are in one line, and each row of the
+// sketch has its own part of the line. So an update costs one cache miss at any depth.
 type line [lineBytes / 4]uint32
 
 const lineBytes = 64
 
-// MaxDepth leaves each row a choice of two cells in a line.
+// MaxDepth is the most rows that a sketch can have. It leaves each row two cells of a line to choose
+// from.
 const MaxDepth = 8
 
-// saturated marks a cell that has stopped counting, and so bounds nothing.
+// saturated is the value of a cell that has reached its maximum. Such a cell gives no upper bound.
 const saturated = math.MaxUint32
 
 // countMin is a count-min sketch with conservative update.
@@ -82,8 +83,8 @@ func NewPool(n, width, depth int) *Pool {
 // Small returns a pool that makes only small sketches, of the same depth.
 func (p *Pool) Small() *Pool { return &Pool{lines: p.lines, depth: p.depth, cells: p.cells} }
 
-// take returns an empty sketch for a summary. A small one has a line for each item that
-// the summary tracks.
+// take returns an empty sketch for a summary: a large one if any is left, and otherwise a small one
+// with a line for each item that the summary tracks.
 func (p *Pool) take(capacity int) *countMin {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -5,15 +5,17 @@ import (
 	"slices"
 )
 
-// Delta is what a summary has not yet sent. Over all the deltas of a summary,
-// an item's true sum is at least its increments less the debts, and at most its
-// increments plus the floors.
+// Delta is what a summary has not yet sent. Over all the deltas of a summary, an item's true sum is at
+// least the sum of its increments less that of the Debt fields, and at most the sum of its increments
+// plus that of the Floor fields.
 type Delta struct {
 	// Entries have Unsent as their increment. An item may come twice, and there
 	// are at most twice the summary's capacity.
 	Entries []*Entry
-	Floor   int64
-	Debt    int64
+	// Floor is how far the summary's floor has risen since the last delta.
+	Floor int64
+	// Debt is the largest retraction of one item that Entries had no room for.
+	Debt int64
 }
 
 // Delta returns what is unsent, valid until the summary next changes.

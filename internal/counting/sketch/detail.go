@@ -8,8 +8,8 @@ import (
 
 // Detail is what is known of a tracked item beside its count.
 type Detail struct {
-	// Spelling is the one that most of the earned events used, if any has a majority. It
-	// is empty when that is the item itself.
+	// Spelling is the majority spelling of the item's events since it has been tracked, if one has a
+	// majority. It is empty when that is the item itself.
 	Spelling []byte
 	// Users has the users of the unsent events, and Named is how many of those had one.
 	Users  hll.Set
@@ -45,8 +45,8 @@ func (s *Summary) Describe(e *Entry, n int64, spelling []byte, users []uint64) {
 	s.bytes += d.size()
 }
 
-// detailSent forgets an entry's users, which the bucket now has. Only a vote on its
-// spelling that the item itself does not lead outright needs to be remembered.
+// detailSent forgets an entry's users, which the bucket now has. It keeps the state of the vote on the
+// spelling, unless every event has spelled the item as the item itself.
 func (s *Summary) detailSent(e *Entry) {
 	s.bytes -= e.Detail.size()
 	if d := e.Detail; len(d.Spelling) == 0 && d.lead == e.earned() {

@@ -1,20 +1,27 @@
-// Package sketch decides, in fixed memory, which counts of a stream are worth
-// sending on to Redis, and bounds what it holds back.
+// Package sketch finds the leading items of a stream in fixed memory, so that only their counts need be
+// sent to Redis. It also bounds the counts that are not sent.
 //
-// A Summary tracks a fixed number of items, and counts exactly what each earns
-// while it is tracked. Any other item's events go into a count-min sketch, and
-// the item displaces the smallest tracked one once its estimate is the greater.
+// A Summary tracks a fixed number of items, and counts each one exactly for as long as it is tracked.
+// The events of any other item go into a count-min sketch. Once the sketch's estimate for such an item
+// exceeds the total of the smallest tracked item, the two change places. A Delta is what the summary
+// has counted since its last one was sent.
 //
-// One number makes this honest. The floor is the largest estimate that an item
-// has had while untracked. The sketch never underestimates, so no item has had
-// more than the floor held back: always, not with some probability. Bad luck
-// with hashes can only raise the floor.
+// # The floor
 //
-// A summary has no sketch until it first overflows. It then takes a large one from a
-// bounded Pool, or else makes a small one, whose estimates and floor are higher.
+// The floor is the largest estimate that any item has had while it was not tracked. A count-min sketch
+// never underestimates, so no item has more events than the floor that were counted in no delta. This
+// holds always, and not only with some probability: colliding hashes can only raise the floor. Narrow
+// makes a summary track fewer items, which gives shorter deltas and a higher floor.
 //
-// Narrow trades a higher floor for shorter deltas.
+// # Memory
 //
-// Retractions never enter the sketch, and are passed on whether or not their
-// item is tracked.
+// A summary has no sketch until it first meets more items than it can track. It then borrows a large
+// sketch from a Pool. If the pool has none left, it makes a small one, whose estimates and floor are
+// higher.
+//
+// # Retractions
+//
+// A retraction is a negative count. It never enters the sketch, and goes into the next delta whether or
+// not its item is tracked. A delta has room for only so many retractions of untracked items, and its
+// debt is the largest that it had to leave out.
 package sketch

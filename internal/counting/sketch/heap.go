@@ -1,7 +1,7 @@
 package sketch
 
-// node is an entry's place in the min-heap. Its total may be out of date, and
-// then is too low: counting a tracked item, the common case, leaves the heap alone.
+// node is an entry's place in the min-heap. Counting a tracked item, which is the common case, does not
+// touch the heap. So a node's total may be lower than its entry's.
 type node struct {
 	total int64
 	entry int

@@ -5,8 +5,9 @@ import "bytes"
 // MaxCapacity is the most items that a summary can track.
 const MaxCapacity = 1 << 16
 
-// A slot of the table is 0, or 15 bits of an entry's hash above its index plus 1.
-// The table is at most a quarter full, so most misses end at the first slot.
+// Summary.table is an open-addressed hash table of the entries. A slot is 0 when it is empty. Otherwise
+// its low bits, indexMask, hold the entry's index plus 1, and the other 15 are bits of the entry's
+// hash. The table is at most a quarter full, so most misses end at the first slot.
 const indexMask = 1<<17 - 1
 
 func home(hash uint64) uint32 { return uint32(hash >> 8) }
