@@ -31,7 +31,7 @@ func (e *Engine) answer(ctx context.Context, req request, last *answer) (*answer
 	if err != nil {
 		return nil, err
 	}
-	series, known, err := e.in.Series(ctx, req.Category, req.Scope)
+	series, known, err := e.pipeline.Series(ctx, req.Category, req.Scope)
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +85,4 @@ func (e *Engine) noteAnswer(result *Result, l *lister) {
 	} else if len(l.window) > 0 {
 		e.unions.Add(1)
 	}
-}
-
-// buckets returns the buckets of a series that make up the request's span, newest first.
-func (req request) buckets(series string) []bucket.ID {
-	return req.span.cover(series, req.minute, req.By != ByDecay)
 }

@@ -37,7 +37,7 @@ func (e *Engine) setBlocked(ctx context.Context, category, item string, blocked 
 	}
 	defer e.invalidateAnswers()
 	for _, key := range append(ingest.SignedKeys(category, item, !blocked), key) {
-		if err := e.in.Registry.SetBlocked(ctx, category, key, blocked); err != nil {
+		if err := e.pipeline.Registry.SetBlocked(ctx, category, key, blocked); err != nil {
 			return err
 		}
 	}
@@ -53,7 +53,7 @@ func (e *Engine) Blocked(ctx context.Context, category string) ([]string, error)
 	e.blocklist.mu.Lock()
 	known := e.blocklist.list
 	e.blocklist.mu.Unlock()
-	list, err := e.in.Registry.Blocklist(ctx, known)
+	list, err := e.pipeline.Registry.Blocklist(ctx, known)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	began := time.Now()
-	list, err := e.in.Registry.Blocklist(ctx, c.list)
+	list, err := e.pipeline.Registry.Blocklist(ctx, c.list)
 	switch {
 	case err == nil:
 		c.list, c.until = list, began.Add(blocklistAge)

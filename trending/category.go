@@ -26,11 +26,11 @@ type CategoryChange struct {
 }
 
 // Categories lists the categories that have had events or been declared, in order.
-func (e *Engine) Categories(ctx context.Context) ([]string, error) { return e.in.Categories(ctx) }
+func (e *Engine) Categories(ctx context.Context) ([]string, error) { return e.pipeline.Categories(ctx) }
 
 // Category returns a category's settings, or ErrNotFound.
 func (e *Engine) Category(ctx context.Context, name string) (Category, error) {
-	c, err := e.in.Category(ctx, name)
+	c, err := e.pipeline.Category(ctx, name)
 	return Category(c), err
 }
 
@@ -39,7 +39,7 @@ func (e *Engine) Category(ctx context.Context, name string) (Category, error) {
 // Other engines follow within a second.
 func (e *Engine) SetCategory(ctx context.Context, name string, change CategoryChange) (Category, error) {
 	defer e.invalidateAnswers()
-	c, err := e.in.SetCategory(ctx, name, record.CategoryChange(change))
+	c, err := e.pipeline.SetCategory(ctx, name, record.CategoryChange(change))
 	return Category(c), err
 }
 
@@ -49,5 +49,5 @@ func (e *Engine) SetCategory(ctx context.Context, name string, change CategoryCh
 // count into, such as "hashtag".
 func (e *Engine) RemoveCategory(ctx context.Context, name string) error {
 	defer e.invalidateAnswers()
-	return e.in.RemoveCategory(ctx, name)
+	return e.pipeline.RemoveCategory(ctx, name)
 }

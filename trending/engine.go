@@ -25,8 +25,8 @@ var (
 
 // Engine counts events and ranks their items. It is safe for concurrent use.
 type Engine struct {
-	in   *ingest.Pipeline
-	opts Options
+	pipeline *ingest.Pipeline
+	opts     Options
 
 	blocklist  blocklistCache
 	views      *golru.Cache[viewKey, *view]
@@ -35,7 +35,7 @@ type Engine struct {
 	generation atomic.Int64
 
 	life context.Context // the context of builds, which outlive the caller that started them
-	end  context.CancelFunc
+	stop context.CancelFunc
 
 	hits, misses, unions, merges, boundWidth atomic.Int64
 }
@@ -52,8 +52,8 @@ func New(rdb redis.UniversalClient, opts Options) (*Engine, error) {
 // Over is how the Trendline server gets an engine over its durable log. Other
 // programs cannot make its argument, and use New.
 func Over(in *ingest.Pipeline) *Engine {
-	e := &Engine{in: in, opts: Options(in.Config()), buckets: newBucketCache(), queues: newBuildQueues()}
-	e.life, e.end = context.WithCancel(context.Background())
+	e := &Engine{pipeline: in, opts: Options(in.Config()), buckets: newBucketCache(), queues: newBuildQueues()}
+	e.life, e.stop = context.WithCancel(context.Background())
 	e.views, _ = golru.New[viewKey, *view](viewsKept) // Fails only for a size of 0.
 	return e
 }
@@ -61,13 +61,13 @@ func Over(in *ingest.Pipeline) *Engine {
 // Close stops the engine, after sending Redis the events that it has not yet
 // had. An error means that those are lost. It leaves the Redis client open.
 func (e *Engine) Close(ctx context.Context) error {
-	e.end()
-	return e.in.Close(ctx)
+	e.stop()
+	return e.pipeline.Close(ctx)
 }
 
 // Sync returns once the next query will see every event that Add has taken. It
 // is for tests and batch jobs: events show within two seconds without it.
 func (e *Engine) Sync(ctx context.Context) error {
 	defer e.invalidateAnswers()
-	return e.in.Sync(ctx)
+	return e.pipeline.Sync(ctx)
 }

@@ -31,14 +31,14 @@ type Event struct {
 // Add counts events: all of them, or on an error none. It sums them before it
 // takes any lock, so one call with many events costs far less than many calls.
 func (e *Engine) Add(ctx context.Context, events ...Event) error {
-	return e.commit(ctx, e.in.NewBatch(), events)
+	return e.commit(ctx, e.pipeline.NewBatch(), events)
 }
 
 // Retract takes back the counts of events, in their scopes too: all of them, or on an
 // error none. Give each as it was added, with its Time, since a count leaves the minute
 // that Time names. Nothing checks that the event was ever added.
 func (e *Engine) Retract(ctx context.Context, events ...Event) error {
-	b := e.in.NewBatch()
+	b := e.pipeline.NewBatch()
 	b.Retract()
 	return e.commit(ctx, b, events)
 }
@@ -50,6 +50,6 @@ func (e *Engine) commit(ctx context.Context, b *ingest.Batch, events []Event) er
 			return fault.At(err, "event %d", i+1)
 		}
 	}
-	_, err := e.in.Commit(ctx, b, ingest.Guard{})
+	_, err := e.pipeline.Commit(ctx, b, ingest.Guard{})
 	return err
 }

@@ -55,7 +55,7 @@ func (e *Engine) ScopeHistory(ctx context.Context, category, scope, item string,
 }
 
 func (e *Engine) history(ctx context.Context, req request, key string) (*History, error) {
-	series, known, err := e.in.Series(ctx, req.Category, req.Scope)
+	series, known, err := e.pipeline.Series(ctx, req.Category, req.Scope)
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func (l *lister) fill(ctx context.Context, result *Result) error {
 		if l.request.By == ByUsers {
 			item.Users = int64(total.Score)
 		} else if d.Dropped*10 <= total.Lower {
-			item.Users = people(d, total)
+			item.Users = distinctUsers(d, total)
 		}
 	}
 	return nil

@@ -76,7 +76,7 @@ func (w *world) verify(e *engine, m model) {
 		{K: 3, Window: time.Minute}, {K: 2000, Window: 5 * time.Minute}, {K: 5}, {K: 20, By: trending.ByDecay},
 		{K: 2000, Window: 48 * time.Hour}, {K: 4, Start: hour, End: hour.Add(time.Hour)},
 	} {
-		if err := m.check(w.whole(e, q), q.K, e.in.Store.Capacity()); err != nil {
+		if err := m.check(w.whole(e, q), q.K, e.in.Config().Capacity); err != nil {
 			w.Fatalf("%+v: %v", q, err)
 		}
 	}

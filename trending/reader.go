@@ -29,11 +29,11 @@ type bucketReader struct {
 func (e *Engine) newBucketReader(ctx context.Context, series string, minute int64, ids []bucket.ID) (r *bucketReader, err error) {
 	r = &bucketReader{engine: e, series: series, minute: minute, asOf: time.Now()}
 	category, _ := record.SplitSeries(series)
-	r.Status, err = e.in.Folder.Status(ctx, series, e.in.Removal(category), ids)
+	r.Status, err = e.pipeline.Folder.Status(ctx, series, e.pipeline.Removal(category), ids)
 	return r, err
 }
 
-func (r *bucketReader) store() *bucket.Store { return r.engine.in.Store }
+func (r *bucketReader) store() *bucket.Store { return r.engine.pipeline.Store }
 
 func (r *bucketReader) rebuilding() bool { return r.Rebuilding || r.lost.Load() }
 
@@ -59,7 +59,7 @@ func (r *bucketReader) checkHolds(id bucket.ID, later *bucket.Head) bool {
 	holds := later.Holds(r.Heads[id].Marks)
 	if !holds {
 		r.lost.Store(true)
-		r.engine.in.Folder.ReportLost(id)
+		r.engine.pipeline.Folder.ReportLost(id)
 	}
 	return holds
 }

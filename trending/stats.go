@@ -23,11 +23,10 @@ type Stats struct {
 
 // Stats returns the figures as they stand.
 func (e *Engine) Stats() Stats {
-	events, refused := e.in.Totals()
+	events, refused, unscoped := e.pipeline.Totals()
 	return Stats{
 		Events: events, Refused: refused, CacheHits: e.hits.Load(), CacheMisses: e.misses.Load(),
-		Rebuilds: e.in.Folder.Rebuilds(), FoldLag: e.in.Folder.Lag(), BoundWidth: e.boundWidth.Load(), Rebuilding: e.in.Folder.Rebuilding(),
-		Unions: e.unions.Load(), Merges: e.merges.Load(),
-		Unscoped: e.in.Unscoped(),
+		Rebuilds: e.pipeline.Folder.Rebuilds(), FoldLag: e.pipeline.Folder.Lag(), BoundWidth: e.boundWidth.Load(), Rebuilding: e.pipeline.Folder.Rebuilding(),
+		Unions: e.unions.Load(), Merges: e.merges.Load(), Unscoped: unscoped,
 	}
 }

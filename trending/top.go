@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trendline/trendline/internal/counting/bucket"
 	"github.com/trendline/trendline/internal/counting/ingest"
 	"github.com/trendline/trendline/internal/platform/fair"
 	"github.com/trendline/trendline/internal/platform/tracing"
@@ -66,30 +65,6 @@ func (e *Engine) Top(ctx context.Context, q Query) (*Result, error) {
 			return nil, ingest.Unreachable(ctx.Err())
 		}
 	}
-}
-
-// request is a resolved query, asked at one moment.
-type request struct {
-	Query
-	epoch
-	span span
-}
-
-// epoch changes each minute, and whenever the cached answers are invalidated. An answer is fresh only
-// for a request of the same epoch, however recently it was built.
-type epoch struct {
-	minute int64
-	// generation counts this engine's calls of invalidateAnswers.
-	generation int64
-}
-
-func (e *Engine) newRequest(q Query) (req request, err error) {
-	now := e.opts.Now()
-	req.epoch = epoch{bucket.MinuteOf(now), e.generation.Load()}
-	if req.Query, err = q.Resolve(now); err == nil {
-		req.span, err = spanOf(req.Query, req.minute)
-	}
-	return req, err
 }
 
 // invalidateAnswers makes the next query read Redis and the blocklist afresh. The old

@@ -10,9 +10,11 @@ import (
 // usersCandidates is the most items, taken by count, that ByUsers looks at.
 const usersCandidates = 16384
 
-// people returns an item's distinct users. A retraction takes back its count but not its user, so the
+// distinctUsers returns an item's distinct users. A retraction takes back its count but not its user, so the
 // result is capped at the item's count.
-func people(d *bucket.Description, total bucket.Total) int64 { return min(d.Users(), total.Upper) }
+func distinctUsers(d *bucket.Description, total bucket.Total) int64 {
+	return min(d.Users(), total.Upper)
+}
 
 // byUsers returns the window's first items by their distinct users. An item has no more users than
 // events, so byUsers starts with a few leaders by count. It looks further only if the last of those has
@@ -45,7 +47,7 @@ func (l *lister) mostUsers(ctx context.Context, candidates []bucket.Total) (list
 			return nil, false, err
 		}
 		for i, total := range batch {
-			if total.Score = float64(people(&descriptions[i], total)); total.Score > 0 {
+			if total.Score = float64(distinctUsers(&descriptions[i], total)); total.Score > 0 {
 				list = append(list, total)
 			}
 		}

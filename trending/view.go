@@ -69,7 +69,7 @@ func (e *Engine) view(q Query) *view {
 	if q.Window != 0 { // It is the same query when its window has moved on.
 		q.Start, q.End = time.Time{}, time.Time{}
 	}
-	key := viewKey{q, e.in.Removal(q.Category).String()}
+	key := viewKey{q, e.pipeline.Removal(q.Category).String()}
 	v, found := e.views.Get(key)
 	if !found {
 		v = &view{queued: map[string]*build{}}
@@ -96,7 +96,7 @@ func (e *Engine) startBuild(v *view, req request, caller string, wait tracing.St
 		}
 	}
 	b := &build{done: make(chan struct{})}
-	if !e.in.Enter() {
+	if !e.pipeline.Enter() {
 		b.err = ingest.ErrClosed
 		close(b.done)
 		return b
@@ -104,7 +104,7 @@ func (e *Engine) startBuild(v *view, req request, caller string, wait tracing.St
 	v.queued[caller] = b
 	b.trace.Join(wait)
 	go func() {
-		defer e.in.Leave()
+		defer e.pipeline.Leave()
 		e.runBuild(v, b, req, caller)
 	}()
 	return b

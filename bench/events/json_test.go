@@ -32,7 +32,7 @@ func bodies(n int, full bool) [][]byte {
 }
 
 func ownParser(body []byte) (int, error) {
-	return eventjson.Each(body, func(ingest.Event) error { return nil })
+	return eventjson.Each(body, nil, func(ingest.Event) error { return nil })
 }
 
 func standardParser(body []byte) (n int, err error) {

@@ -7,9 +7,3 @@
 // No phrase reaches across punctuation, an emoji, a line's end, a link, a hashtag or a mention.
 // "Tested positive, says @ann" has the phrases "tested", "tested positive", "positive" and "says".
 package phrase
-
-import "time"
-
-// Life is how long after a tweet's time its phrases are kept. Phrases could rebuild an erased text,
-// so every copy must be gone within eight days. This leaves half a day for the sweeps that delete them.
-const Life = 7*24*time.Hour + 12*time.Hour

@@ -7,20 +7,20 @@ import (
 )
 
 const (
-	// joinCosine is how close to a cluster's centre a tweet must be to join it.
+	// joinCosine is how close to a cluster's centroid a tweet must be to join it.
 	joinCosine = 0.25
-	// mergeCosine is how close the centres of two clusters must be for them to be one.
+	// mergeCosine is how close the centroids of two clusters must be for them to be one.
 	mergeCosine = 0.25
-	// leastLinkage is the least mean cosine between the tweets of one cluster and those of another, for
-	// the two to merge. mergeCosine alone is not enough, because the centres of large, loose clusters
+	// minLinkage is the least mean cosine between the tweets of one cluster and those of another, for
+	// the two to merge. mergeCosine alone is not enough, because the centroids of large, loose clusters
 	// are all alike.
-	leastLinkage = 0.03
-	// leastCohesion is the least mean cosine between the tweets of a cluster.
-	leastCohesion = 0.04
+	minLinkage = 0.03
+	// minCohesion is the least mean cosine between the tweets of a cluster.
+	minCohesion = 0.04
 )
 
 const (
-	// refinements is how often a new cluster's centre is moved to that of its tweets.
+	// refinements is how often a new cluster's centroid is moved to that of its tweets.
 	refinements = 3
 	// maxClusters is how many seeds are tried, strongest first, which bounds the work.
 	maxClusters = 200
@@ -28,19 +28,19 @@ const (
 
 // cluster is some tweets, and the sum of their vectors.
 type cluster struct {
-	docs   []*doc
-	centre []float64 // by the index of a term
-	length float64
+	docs     []*doc
+	centroid []float64 // by the index of a term
+	length   float64
 }
 
 func (c *corpus) clusterOf(docs []*doc) *cluster {
-	k := &cluster{docs: docs, centre: make([]float64, len(c.terms))}
+	k := &cluster{docs: docs, centroid: make([]float64, len(c.terms))}
 	for _, d := range docs {
 		for _, f := range d.features {
-			k.centre[f.index] += f.value
+			k.centroid[f.index] += f.value
 		}
 	}
-	k.length = math.Sqrt(dot(k.centre, k.centre))
+	k.length = math.Sqrt(dot(k.centroid, k.centroid))
 	return k
 }
 
@@ -51,10 +51,10 @@ func dot(a, b []float64) (sum float64) {
 	return sum
 }
 
-// cosine is how close a tweet is to the centre.
+// cosine is how close a tweet is to the centroid.
 func (k *cluster) cosine(d *doc) (sum float64) {
 	for _, f := range d.features {
-		sum += f.value * k.centre[f.index]
+		sum += f.value * k.centroid[f.index]
 	}
 	return sum / k.length
 }
@@ -80,7 +80,7 @@ func (c *corpus) clusters() (found []*cluster) {
 	tries := 0
 	for _, seed := range c.seeds() {
 		docs := slices.DeleteFunc(slices.Clone(seed.docs), func(d *doc) bool { return taken[d] })
-		if len(docs) < c.least {
+		if len(docs) < c.minUsers {
 			continue
 		}
 		if tries++; tries > maxClusters {
@@ -110,7 +110,7 @@ func (c *corpus) seeds() []*term {
 	return slices.SortedStableFunc(slices.Values(seeds), func(a, b *term) int { return cmp.Compare(strength[b.index], strength[a.index]) })
 }
 
-// grow starts a cluster from docs, and refines it by taking the free tweets that are near its centre.
+// grow starts a cluster from docs, and refines it by taking the free tweets that are near its centroid.
 // It returns nil if the cluster ends up too small or too loose.
 func (c *corpus) grow(docs, free []*doc) *cluster {
 	k := c.clusterOf(docs)
@@ -121,12 +121,12 @@ func (c *corpus) grow(docs, free []*doc) *cluster {
 				near = append(near, d)
 			}
 		}
-		if len(near) < max(c.least, 2) {
+		if len(near) < max(c.minUsers, 2) {
 			return nil
 		}
 		k = c.clusterOf(near)
 	}
-	if k.cohesion() < leastCohesion {
+	if k.cohesion() < minCohesion {
 		return nil
 	}
 	return k
@@ -136,8 +136,8 @@ func (c *corpus) grow(docs, free []*doc) *cluster {
 func (c *corpus) merge(found []*cluster, k *cluster) []*cluster {
 	nearest, best := -1, mergeCosine
 	for i, other := range found {
-		product := dot(k.centre, other.centre)
-		if cosine := product / (k.length * other.length); cosine >= best && product >= leastLinkage*float64(len(k.docs)*len(other.docs)) {
+		product := dot(k.centroid, other.centroid)
+		if cosine := product / (k.length * other.length); cosine >= best && product >= minLinkage*float64(len(k.docs)*len(other.docs)) {
 			nearest, best = i, cosine
 		}
 	}

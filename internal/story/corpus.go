@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// leastRise is how many times its expected users a term must still have, once copies are left out,
+	// minRise is how many times its expected users a term must still have, once copies are left out,
 	// to count as rising.
-	leastRise = 1.5
+	minRise = 1.5
 	// contextWeight is the weight of a word or hashtag that is not rising, where a term that is wholly
 	// new weighs 1.
 	contextWeight = 0.5
@@ -29,8 +29,8 @@ type input struct {
 	rising  map[string]level
 	blocked map[string]bool
 	tweets  []timeline.Excerpt // oldest first
-	// least is the fewest people that a rising term, or a story, must have.
-	least int
+	// minUsers is the fewest people that a rising term, or a story, must have.
+	minUsers int
 }
 
 // term is a rising phrase, hashtag or link. Any other word or hashtag is a term too, but only as context.
@@ -43,7 +43,7 @@ type term struct {
 	short bool
 	// docs are the tweets that have it, without near-copies.
 	docs []*doc
-	// index is its place in a cluster's centre.
+	// index is its place in a cluster's centroid.
 	index int
 }
 
@@ -66,14 +66,14 @@ type doc struct {
 
 // corpus is the sampled tweets without near-copies, and the terms that several of them have.
 type corpus struct {
-	docs  []*doc
-	terms []*term
-	byKey map[string]*term
-	least int
+	docs     []*doc
+	terms    []*term
+	byKey    map[string]*term
+	minUsers int
 }
 
 func newCorpus(in input) *corpus {
-	c := &corpus{least: in.least, byKey: map[string]*term{}}
+	c := &corpus{minUsers: in.minUsers, byKey: map[string]*term{}}
 	for i := range in.tweets {
 		if d := c.parse(&in.tweets[i], in); d != nil {
 			c.docs = append(c.docs, d)
@@ -83,7 +83,7 @@ func newCorpus(in input) *corpus {
 	c.docs = withoutCopies(c.docs)
 	for t, own := range peopleByTerm(c.docs) {
 		t.users *= own / all[t]
-		t.rising = own >= float64(c.least) && t.users >= leastRise*t.expected
+		t.rising = own >= float64(c.minUsers) && t.users >= minRise*t.expected
 	}
 	for _, d := range c.docs {
 		for _, f := range d.features {
@@ -113,7 +113,7 @@ func (c *corpus) parse(tweet *timeline.Excerpt, in input) *doc {
 		}
 	}
 	for at, key := range d.text.Phrases() {
-		if add(key, at.To-at.From, d.text.IsShortest(at)); at.To-at.From == 1 && isShort((use{d, at}).written()) {
+		if add(key, at.To-at.From, d.text.IsShortest(at)); at.To-at.From == 1 && isShort((occurrence{d, at}).written()) {
 			c.byKey[key].short = true
 		}
 	}

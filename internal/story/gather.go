@@ -21,7 +21,7 @@ var termPrefixes = map[string]string{record.Phrase: "", record.Hashtag: "#", rec
 
 // build gathers the rising terms and a sample of the tweets, and finds the stories in them.
 func (f *Finder) build(ctx context.Context, q Query, blocklist *record.Blocklist) (*Result, error) {
-	in := input{rising: map[string]level{}, blocked: map[string]bool{}, least: f.pipeline.Config().RisingMinUsers}
+	in := input{rising: map[string]level{}, blocked: map[string]bool{}, minUsers: f.pipeline.Config().RisingMinUsers}
 	for category, prefix := range termPrefixes {
 		for key := range blocklist.Items[category] {
 			in.blocked[prefix+key] = true

@@ -34,8 +34,8 @@ type Story struct {
 	Tweets []timeline.ID
 }
 
-// owned is a rising term that belongs to one story.
-type owned struct {
+// storyTerm is a rising term that belongs to one story.
+type storyTerm struct {
 	*term
 	docs []*doc // the story's tweets that have the term
 	// rise is how far above its usual level the story takes it, in standard deviations.
@@ -47,7 +47,7 @@ func find(in input) (stories []Story) {
 	c := newCorpus(in)
 	words := countWords(c.docs)
 	for _, k := range c.clusters() {
-		if s, ok := c.tell(k, words); ok {
+		if s, ok := c.storyOf(k, words); ok {
 			stories = append(stories, s)
 		}
 	}
@@ -55,11 +55,11 @@ func find(in input) (stories []Story) {
 	return stories
 }
 
-// tell makes a story of a cluster. It reports false if no terms belong to the cluster, or if they have
+// storyOf makes a story of a cluster. It reports false if no terms belong to the cluster, or if they have
 // risen too little.
-func (c *corpus) tell(k *cluster, words wordCounts) (s Story, ok bool) {
+func (c *corpus) storyOf(k *cluster, words wordCounts) (s Story, ok bool) {
 	w := &wording{c, words, countWords(k.docs), len(k.docs)}
-	terms := distinct(slices.DeleteFunc(c.ownTerms(k), func(t owned) bool { return t.words > 0 && !w.standsAlone(t) }))
+	terms := distinct(slices.DeleteFunc(c.ownTerms(k), func(t storyTerm) bool { return t.words > 0 && !w.standsAlone(t) }))
 	if len(terms) == 0 {
 		return s, false
 	}
@@ -78,7 +78,7 @@ func (c *corpus) tell(k *cluster, words wordCounts) (s Story, ok bool) {
 	}
 	// This is the score of one wholly new term that the fewest allowed people have used. A lone word is
 	// more often chance than news, so it needs twice the people, which is four times the score.
-	least := float64(c.least * c.least)
+	least := float64(c.minUsers * c.minUsers)
 	if len(terms) == 1 && terms[0].words == 1 {
 		least *= 4
 	}
@@ -86,7 +86,7 @@ func (c *corpus) tell(k *cluster, words wordCounts) (s Story, ok bool) {
 }
 
 // ownTerms returns the terms most of whose tweets are in a cluster, the most telling first.
-func (c *corpus) ownTerms(k *cluster) (terms []owned) {
+func (c *corpus) ownTerms(k *cluster) (terms []storyTerm) {
 	within := map[*term][]*doc{}
 	for _, d := range k.docs {
 		for _, f := range d.features {
@@ -97,24 +97,24 @@ func (c *corpus) ownTerms(k *cluster) (terms []owned) {
 	}
 	for t, docs := range within {
 		share := float64(len(docs)) / float64(len(t.docs))
-		if share > ownShare && authors(docs) >= c.least {
-			terms = append(terms, owned{t, docs, share * (t.users - t.expected) / math.Sqrt(t.expected+1)})
+		if share > ownShare && authors(docs) >= c.minUsers {
+			terms = append(terms, storyTerm{t, docs, share * (t.users - t.expected) / math.Sqrt(t.expected+1)})
 		}
 	}
-	slices.SortFunc(terms, func(a, b owned) int {
-		return cmp.Or(cmp.Compare(b.appeal(), a.appeal()), strings.Compare(a.key, b.key))
+	slices.SortFunc(terms, func(a, b storyTerm) int {
+		return cmp.Or(cmp.Compare(b.salience(), a.salience()), strings.Compare(a.key, b.key))
 	})
 	return terms
 }
 
-// appeal is the value that a story's terms are ordered by. It prefers a longer phrase that keeps most
+// salience is the value that a story's terms are ordered by. It prefers a longer phrase that keeps most
 // of a shorter one's people, such as "tested positive" to "tested". A hashtag or a link counts as two
 // words.
-func (t owned) appeal() float64 { return t.rise * (1 + 0.5*float64(cmp.Or(t.words, 2)-1)) }
+func (t storyTerm) salience() float64 { return t.rise * (1 + 0.5*float64(cmp.Or(t.words, 2)-1)) }
 
 // distinct returns up to maxTerms of the first terms, leaving out each phrase that mostly overlaps an
 // earlier one.
-func distinct(terms []owned) (kept []owned) {
+func distinct(terms []storyTerm) (kept []storyTerm) {
 	for _, t := range terms {
 		if len(kept) < maxTerms && !slices.ContainsFunc(kept, t.repeats) {
 			kept = append(kept, t)
@@ -124,7 +124,7 @@ func distinct(terms []owned) (kept []owned) {
 }
 
 // repeats reports whether a phrase overlaps another in most of its tweets.
-func (t owned) repeats(other owned) bool {
+func (t storyTerm) repeats(other storyTerm) bool {
 	if t.words == 0 || other.words == 0 {
 		return false
 	}
@@ -138,7 +138,7 @@ func (t owned) repeats(other owned) bool {
 	return 2*overlapping > len(t.docs)
 }
 
-// samples returns the tweets that are nearest to the centre, one for each author.
+// samples returns the tweets that are nearest to the centroid, one for each author.
 func (k *cluster) samples() (ids []timeline.ID) {
 	seen := map[string]bool{}
 	for _, d := range slices.SortedStableFunc(slices.Values(k.docs), func(a, b *doc) int { return cmp.Compare(k.cosine(b), k.cosine(a)) }) {

@@ -32,7 +32,7 @@ var (
 
 // withoutHistory gives each text an author, and takes every term to be wholly new.
 func withoutHistory(texts ...string) input {
-	in := input{rising: map[string]level{}, blocked: map[string]bool{}, least: 3}
+	in := input{rising: map[string]level{}, blocked: map[string]bool{}, minUsers: 3}
 	for i, text := range texts {
 		in.tweets = append(in.tweets, timeline.Excerpt{ID: timeline.ID(i), UserID: fmt.Sprint("user", i), Text: text, CreatedAt: time.Unix(int64(i), 0)})
 		keys := hashtag.Links(text)

@@ -28,11 +28,11 @@ type titlePart struct {
 }
 
 // title names a story by its first terms, as people wrote them and in that order.
-func (w *wording) title(terms []owned) string {
+func (w *wording) title(terms []storyTerm) string {
 	var parts []titlePart
 	var written string
 	used := map[string]bool{}
-	worded := slices.DeleteFunc(slices.Clone(terms), owned.isLink)
+	worded := slices.DeleteFunc(slices.Clone(terms), storyTerm.isLink)
 	for _, t := range worded[:min(len(worded), titleTerms)] {
 		if len(written) >= shortTitle || strings.Contains(squeeze(written), squeeze(t.key)) {
 			continue
@@ -55,14 +55,14 @@ func (w *wording) title(terms []owned) string {
 	return cmp.Or(strings.Join(texts, ", "), terms[0].key)
 }
 
-func (t owned) isLink() bool { return t.words == 0 && !strings.HasPrefix(t.key, "#") }
+func (t storyTerm) isLink() bool { return t.words == 0 && !strings.HasPrefix(t.key, "#") }
 
 var signs = strings.NewReplacer(" ", "", "#", "", "-", "")
 
 // squeeze gives "#HeroesAct" and "Heroes Act" one form.
 func squeeze(words string) string { return signs.Replace(hashtag.Fold(words)) }
 
-func tagSpelling(t owned) string {
+func tagSpelling(t storyTerm) string {
 	var spellings []string
 	for _, d := range t.docs {
 		for _, tag := range hashtag.Extract(d.Text) {
@@ -76,7 +76,7 @@ func tagSpelling(t owned) string {
 
 // phrasePart makes a part of a title from the occurrences of one run of words, and adds those words to
 // used.
-func phrasePart(uses []use, used map[string]bool) titlePart {
+func phrasePart(uses []occurrence, used map[string]bool) titlePart {
 	spellings, positions := make([]string, len(uses)), make([]int, len(uses))
 	for i, u := range uses {
 		spellings[i], positions[i] = strings.Join(strings.Fields(u.written()), " "), u.From
@@ -100,11 +100,11 @@ func commonest(spellings []string) (best string) {
 
 // longestRun returns the occurrences of the longest run of words around a phrase that many of the
 // phrase's writers share.
-func (w *wording) longestRun(t owned) (uses []use) {
+func (w *wording) longestRun(t storyTerm) (uses []occurrence) {
 	for _, d := range t.docs {
-		uses = append(uses, use{d, d.place(t.key)})
+		uses = append(uses, occurrence{d, d.place(t.key)})
 	}
-	least := max(w.least, int(keptShare*float64(authors(t.docs))))
+	least := max(w.minUsers, int(keptShare*float64(authors(t.docs))))
 	for {
 		longer := extend(uses, least)
 		if longer == nil || len(longer[0].key()) > longRun {
@@ -116,7 +116,7 @@ func (w *wording) longestRun(t owned) (uses []use) {
 
 // trim shortens some occurrences of one run of words. From both ends it takes the fillers (see
 // isFiller) and the words that the title has used already. It returns nil if nothing is left.
-func (w *wording) trim(uses []use, used map[string]bool) []use {
+func (w *wording) trim(uses []occurrence, used map[string]bool) []occurrence {
 	first, kept := uses[0], uses[0].Range
 	needless := func(i int) bool { return used[first.word(i)] || w.isFiller(first.word(i)) }
 	for kept.From < kept.To && needless(kept.From) {
@@ -128,7 +128,7 @@ func (w *wording) trim(uses []use, used map[string]bool) []use {
 	if kept.From == kept.To {
 		return nil
 	}
-	uses = slices.DeleteFunc(uses, func(u use) bool { return u.To-u.From != first.To-first.From }) // One key can be cut into words in two ways.
+	uses = slices.DeleteFunc(uses, func(u occurrence) bool { return u.To-u.From != first.To-first.From }) // One key can be cut into words in two ways.
 	for i, u := range uses {
 		uses[i].Range = phrase.Range{From: u.From + kept.From - first.From, To: u.To + kept.To - first.To}
 	}
@@ -137,15 +137,15 @@ func (w *wording) trim(uses []use, used map[string]bool) []use {
 
 // extend finds the run, one word longer on either side, that the most people wrote, and returns its
 // occurrences. It returns nil if fewer than least people wrote it.
-func extend(uses []use, least int) (best []use) {
-	longer := map[string][]use{}
+func extend(uses []occurrence, least int) (best []occurrence) {
+	longer := map[string][]occurrence{}
 	for _, u := range uses {
 		if words := u.text.Words; u.To < len(words) && !words[u.To].Opens {
-			right := use{u.doc, phrase.Range{From: u.From, To: u.To + 1}}
+			right := occurrence{u.doc, phrase.Range{From: u.From, To: u.To + 1}}
 			longer[right.key()] = append(longer[right.key()], right)
 		}
 		if !u.text.Words[u.From].Opens {
-			left := use{u.doc, phrase.Range{From: u.From - 1, To: u.To}}
+			left := occurrence{u.doc, phrase.Range{From: u.From - 1, To: u.To}}
 			longer[left.key()] = append(longer[left.key()], left)
 		}
 	}

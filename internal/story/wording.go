@@ -7,14 +7,16 @@ import (
 	"github.com/trendline/trendline/internal/phrase"
 )
 
-// use is a run of words at one place in one tweet.
-type use struct {
+// occurrence is a run of words at one place in one tweet.
+type occurrence struct {
 	*doc
 	phrase.Range
 }
 
-func (u use) key() string     { return u.text.Key(u.Range) }
-func (u use) written() string { return u.Text[u.text.Words[u.From].Start:u.text.Words[u.To-1].End] }
+func (u occurrence) key() string { return u.text.Key(u.Range) }
+func (u occurrence) written() string {
+	return u.Text[u.text.Words[u.From].Start:u.text.Words[u.To-1].End]
+}
 
 func (d *doc) word(i int) string { return d.text.Key(phrase.Range{From: i, To: i + 1}) }
 
@@ -82,7 +84,7 @@ func (w *wording) isFiller(word string) bool {
 }
 
 // standsAlone reports whether a phrase says something by itself.
-func (w *wording) standsAlone(t owned) bool {
+func (w *wording) standsAlone(t storyTerm) bool {
 	d := t.docs[0]
 	at := d.place(t.key)
 	return !w.isFiller(d.word(at.From)) && !w.isFiller(d.word(at.To-1)) && (t.words > 1 || !w.isCommon(t.key))

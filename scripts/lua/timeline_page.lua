@@ -2,8 +2,8 @@
 --
 -- Every write that affects timelines is a change, and has a number in the change log in SQL. Fan-out applies the
 -- changes to the cached timelines in order. Readers are spread over shards, and a shard's `mark` is the last change
--- that has been applied to all its timelines. Its `epoch` names the change log that those numbers belong to. Its
--- `generation` is a random name that is replaced whenever the shard is made anew, which invalidates older timelines.
+-- that has been applied to all its timelines. Its `epoch` says which history of the database those numbers belong to.
+-- Its `generation` is a random name that changes whenever the shard is made anew, which invalidates older timelines.
 --
 -- A timeline is a list. The first element is a header, "generation built", where `built` is the change that the
 -- timeline was built at. The second is the floor, and the rest are tweet ids, oldest first. The list holds every

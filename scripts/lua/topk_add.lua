@@ -18,8 +18,8 @@
 --                       apply the counts only if this writer's watermark is `from`, and move it to `to`
 --            run        a name that the writer changes whenever it starts counting afresh
 --            resume     if true, apply the counts only if the writer's last call had the same `run`
---            floor      what to add to the floor: the most that the writer has newly held back from one item
---            debt       what to add to the debt: the most that it has newly left unretracted from one item
+--            floor      the most that the writer has newly held back from any one item; 0 by default
+--            debt       the most that it has newly left unretracted from any one item; 0 by default
 --            notes      makes the last ARGV the new value of `notes`, if notes_version still equals this option
 -- Returns  "ok". Or, having changed nothing: "moved" if the watermark or the run differs, "notes" if the notes have
 --          changed, or "damaged" if one of the two keys is gone.

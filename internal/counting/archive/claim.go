@@ -29,10 +29,10 @@ type storedClaim struct {
 
 func (a *Archive) tokens() claim.Tokens { return claim.Tokens{DB: a.db, Resource: "archive"} }
 
-// whereabouts returns a value that differs between an archive and its copies. On S3 it is the marker's
+// storeIdentity returns a value that differs between an archive and its copies. On S3 it is the marker's
 // address. A folder can be mounted under any path, so there it is the modification time of the marker,
 // which is never written again.
-func (a *Archive) whereabouts(marker string) (string, error) {
+func (a *Archive) storeIdentity(marker string) (string, error) {
 	name := a.store.locate(marker)
 	if !filepath.IsAbs(name) {
 		return name, nil
@@ -57,7 +57,7 @@ func (a *Archive) checkClaim(ctx context.Context, marker string) (token string, 
 		if ours, err := a.tokens().Has(ctx, found.Token); ours || err != nil {
 			return found.Token, err
 		}
-		if here, err := a.whereabouts(marker); here != found.Place || err != nil {
+		if here, err := a.storeIdentity(marker); here != found.Place || err != nil {
 			return "", err
 		}
 	}
@@ -68,23 +68,20 @@ func (a *Archive) checkClaim(ctx context.Context, marker string) (token string, 
 // writeClaim replaces the claim's token, which shuts out every copy of the database made before.
 func (a *Archive) writeClaim(ctx context.Context, marker, current string) (err error) {
 	var ours storedClaim
-	if ours.Place, err = a.whereabouts(marker); err != nil {
+	if ours.Place, err = a.storeIdentity(marker); err != nil {
 		return err
 	}
 	if ours.Token, err = a.tokens().Issue(ctx, current); err != nil {
 		return err
 	}
 	data, _ := json.Marshal(ours) // Strings always encode.
-	if err := a.store.put(ctx, marker+claimSuffix, data); err != nil {
-		return fmt.Errorf("write %s: %w", a.store.locate(marker+claimSuffix), err)
-	}
-	return nil
+	return a.Put(ctx, marker+claimSuffix, data)
 }
 
 // renewClaim checks that the archive is this database's, and replaces the claim's token. It is the
 // first step of a pass.
 func (a *Archive) renewClaim(ctx context.Context) error {
-	marker, err := a.settle(ctx)
+	marker, err := a.ensureMarker(ctx)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (a *Archive) expire(ctx context.Context) error {
 		if err != nil || len(files) == 0 {
 			return err
 		}
-		err = a.change(ctx, func(tx *sql.Tx) error {
+		err = a.changeManifest(ctx, func(tx *sql.Tx) error {
 			end := startOfHour(files[len(files)-1].maxMinute) + 60
 			if _, err := tx.ExecContext(ctx, `UPDATE tl_archive SET expired_before = $1 WHERE expired_before < $1`, end); err != nil {
 				return err
@@ -42,7 +42,7 @@ func (a *Archive) expire(ctx context.Context) error {
 func (a *Archive) sweep(ctx context.Context) error {
 	for {
 		var paths []string
-		err := a.change(ctx, func(tx *sql.Tx) (err error) {
+		err := a.changeManifest(ctx, func(tx *sql.Tx) (err error) {
 			paths, err = sqldb.Column[string](ctx, tx, `UPDATE tl_archive_trash SET delete_after = 0
 				WHERE path IN (SELECT path FROM tl_archive_trash WHERE delete_after <= $1 LIMIT $2) RETURNING path`, a.inMillis(0), cleanupFiles)
 			return err
@@ -58,7 +58,7 @@ func (a *Archive) sweep(ctx context.Context) error {
 				return fmt.Errorf("delete %s: %w", a.store.locate(path), err)
 			}
 		}
-		err = a.change(ctx, func(tx *sql.Tx) error {
+		err = a.changeManifest(ctx, func(tx *sql.Tx) error {
 			for _, path := range paths {
 				if _, err := tx.ExecContext(ctx, `DELETE FROM tl_archive_trash WHERE path = $1`, path); err != nil {
 					return err

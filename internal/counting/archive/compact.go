@@ -69,7 +69,7 @@ func (a *Archive) compactPartition(ctx context.Context, t *table, p partition) e
 		// The merged file stays fresh while more files wait, so that the work is taken up again if this
 		// worker dies now.
 		more := n < len(small) || n == maxInputs
-		if err := a.publish(ctx, t, []plan{t.asOne(p)}, more, func(tx *sql.Tx) error { return a.moveToTrash(ctx, tx, small[:n]) }); err != nil {
+		if err := a.publish(ctx, t, []plan{t.planOneFile(p)}, more, func(tx *sql.Tx) error { return a.moveToTrash(ctx, tx, small[:n]) }); err != nil {
 			return err
 		}
 	}

@@ -128,7 +128,7 @@ func (a *Archive) writeTail(ctx context.Context, v *View, s span) (snapshot, err
 	t := newTable()
 	flush := func() error {
 		defer t.reset()
-		data, f, err := enc.encode(t.sorted(), t.asOne(partition{dataset: datasetOf(s.series)}))
+		data, f, err := enc.encode(t.sorted(), t.planOneFile(partition{dataset: datasetOf(s.series)}))
 		if err != nil {
 			return err
 		}

@@ -38,15 +38,15 @@ func (a *Archive) Inspect(ctx context.Context) {
 	marker, err := a.findMarker(ctx)
 	if err == nil && marker != "" {
 		_, failed := a.checkClaim(ctx, marker)
-		a.note(&a.health.claimed, failed, errClaimed, "archiving has stopped")
+		a.updateFlag(&a.health.claimed, failed, errClaimed, "archiving has stopped")
 		err = a.findFiles(ctx)
 	}
-	a.note(&a.health.missing, err, ErrMissing, "the archive is missing or incomplete, so exact counts of its hours fail")
+	a.updateFlag(&a.health.missing, err, ErrMissing, "the archive is missing or incomplete, so exact counts of its hours fail")
 }
 
-// note updates a flag of health after a check that returned err. It clears the flag after a success,
+// updateFlag updates a flag of health after a check that returned err. It clears the flag after a success,
 // and sets it if err is fault, logging the message the first time.
-func (a *Archive) note(flag *atomic.Bool, err, fault error, message string) {
+func (a *Archive) updateFlag(flag *atomic.Bool, err, fault error, message string) {
 	if err == nil {
 		flag.Store(false)
 	} else if errors.Is(err, fault) && !flag.Swap(true) {

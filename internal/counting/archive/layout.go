@@ -40,8 +40,8 @@ type plan struct {
 	weight int64
 }
 
-// asOne plans a single file for a table of one dataset.
-func (t *table) asOne(p partition) plan {
+// planOneFile plans a single file for a table of one dataset.
+func (t *table) planOneFile(p partition) plan {
 	groups := t.groupsInOrder()
 	return plan{partition: p, groups: groups, weight: t.weight()}
 }
@@ -57,8 +57,8 @@ func (t *table) groupsInOrder() []uint32 {
 	})
 }
 
-// byHour plans a file for each of the heaviest hours, and mixed files for the rest.
-func (t *table) byHour() []plan {
+// planByHour plans a file for each of the heaviest hours, and mixed files for the rest.
+func (t *table) planByHour() []plan {
 	type run struct{ from, to, weight int64 } // the groups order[from:to], which make up one hour
 	order := t.groupsInOrder()
 	var runs []run

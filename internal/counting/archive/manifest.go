@@ -39,8 +39,8 @@ func listFiles(ctx context.Context, q sqldb.Querier, rest string, args ...any) (
 	return files, err
 }
 
-// change runs fn as the manifest's only writer.
-func (a *Archive) change(ctx context.Context, fn func(*sql.Tx) error) error {
+// changeManifest runs fn as the manifest's only writer.
+func (a *Archive) changeManifest(ctx context.Context, fn func(*sql.Tx) error) error {
 	return a.db.Tx(ctx, func(tx *sql.Tx) error {
 		if err := lockManifest(ctx, tx); err != nil {
 			return err
@@ -64,7 +64,7 @@ func (a *Archive) publish(ctx context.Context, t *table, plans []plan, fresh boo
 	for i, p := range plans {
 		paths[i] = p.newPath()
 	}
-	if err := a.change(ctx, func(tx *sql.Tx) error { return a.trash(ctx, tx, paths...) }); err != nil {
+	if err := a.changeManifest(ctx, func(tx *sql.Tx) error { return a.trash(ctx, tx, paths...) }); err != nil {
 		return err
 	}
 	var enc encoder
@@ -80,7 +80,7 @@ func (a *Archive) publish(ctx context.Context, t *table, plans []plan, fresh boo
 		f.path, f.fresh = paths[i], fresh && f.weight < a.smallWeight()
 		files[i] = f
 	}
-	err := a.change(ctx, func(tx *sql.Tx) error {
+	err := a.changeManifest(ctx, func(tx *sql.Tx) error {
 		for _, f := range files {
 			if err := a.addToManifest(ctx, tx, f); err != nil {
 				return err

@@ -47,9 +47,9 @@ func (a *Archive) findMarker(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// settle returns the marker as findMarker does. If the archive has no files and this store has no
+// ensureMarker returns the marker as findMarker does. If the archive has no files and this store has no
 // marker, it first writes a new one.
-func (a *Archive) settle(ctx context.Context) (string, error) {
+func (a *Archive) ensureMarker(ctx context.Context) (string, error) {
 	before, err := Marker(ctx, a.db.Read)
 	if err != nil {
 		return "", err
@@ -58,8 +58,8 @@ func (a *Archive) settle(ctx context.Context) (string, error) {
 		return marker, err
 	}
 	ours := categoryFormat.root() + "/_home-" + strings.ToLower(rand.Text())
-	if err := a.store.put(ctx, ours, []byte(markerText)); err != nil {
-		return "", fmt.Errorf("write %s: %w", a.store.locate(ours), err)
+	if err := a.Put(ctx, ours, []byte(markerText)); err != nil {
+		return "", err
 	}
 	return ours, execOne(ctx, a.db.Write, `UPDATE tl_archive SET marker = $1 WHERE marker = $2 AND NOT EXISTS (SELECT 1 FROM tl_archive_files)`, ours, before)
 }

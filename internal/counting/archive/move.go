@@ -76,7 +76,7 @@ func (a *Archive) move(ctx context.Context, t *table) error {
 		if err != nil || len(b.taken) == 0 {
 			return err
 		}
-		if err := a.publish(ctx, t, t.byHour(), true, func(tx *sql.Tx) error { return b.deleteRows(ctx, tx) }); err != nil {
+		if err := a.publish(ctx, t, t.planByHour(), true, func(tx *sql.Tx) error { return b.deleteRows(ctx, tx) }); err != nil {
 			return err
 		}
 	}

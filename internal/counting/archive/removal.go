@@ -28,12 +28,7 @@ func (a *Archive) Drop(ctx context.Context, tx *sql.Tx, category string) error {
 
 func readRemovals(ctx context.Context, q sqldb.Querier) (record.Removals, error) {
 	removals := record.Removals{}
-	err := sqldb.Each(ctx, q, func(rows *sql.Rows) error {
-		var category, marks string
-		err := rows.Scan(&category, &marks)
-		removals[category] = record.ParsePositions(marks)
-		return err
-	}, `SELECT name, marks FROM tl_removed_categories`)
+	err := sqldb.Each(ctx, q, removals.ScanRow, `SELECT name, marks FROM tl_removed_categories`)
 	return removals, err
 }
 

@@ -46,7 +46,7 @@ func (a *Archive) Get(ctx context.Context, f File, buf *bytes.Buffer) error {
 	return a.load(ctx, file{path: f.Path, bytes: f.Bytes, crc: f.CRC32C}, buf)
 }
 
-// Put stores a file that the manifest is about to name.
+// Put writes a file to the store, and leaves the manifest alone.
 func (a *Archive) Put(ctx context.Context, path string, data []byte) error {
 	if err := a.store.put(ctx, path, data); err != nil {
 		return fmt.Errorf("write %s: %w", a.store.locate(path), err)

@@ -53,9 +53,6 @@ func NewStore(rdb redis.UniversalClient, config Config) *Store {
 	return &Store{rdb: rdb, config: config}
 }
 
-// Capacity is how many items a category's bucket lists.
-func (s *Store) Capacity() int { return s.config.Capacity }
-
 // CapacityOf is how many items a bucket lists.
 func (s *Store) CapacityOf(id ID) int { return s.limits(id).capacity }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/wire"
 )
 
-// Append appends ev as one JSON object that EachWithFields reads back, leaving out the
+// Append appends ev as one JSON object that Each reads back, leaving out the
 // optional fields that are zero. Its strings must be valid UTF-8.
 func Append(dst []byte, ev ingest.Event) []byte {
 	dst = wire.AppendString(append(dst, `{"item_id":`...), ev.Item)

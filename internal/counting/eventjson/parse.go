@@ -12,7 +12,7 @@ const byteOrderMark = "\uFEFF"
 // Parse adds the events of body to batch and returns how many there were.
 // After an error the batch holds those before it, and must not be committed.
 func Parse(body []byte, batch *ingest.Batch) (int, error) {
-	return EachWithFields(body, batch.FieldNames, batch.Add)
+	return Each(body, batch.FieldNames, batch.Add)
 }
 
 // ParseOne adds the one event that line holds to batch. Its error names no
@@ -27,15 +27,10 @@ func ParseOne(line []byte, batch *ingest.Batch) error {
 	})
 }
 
-// Each calls fn for every event of body and returns how many there were. An
-// event's strings are valid only during the call. An error, fn's too, names the
-// line on which its event starts.
-func Each(body []byte, fn func(ingest.Event) error) (int, error) {
-	return EachWithFields(body, nil, fn)
-}
-
-// EachWithFields is Each, and gives an event those of its other members that wanted names.
-func EachWithFields(body []byte, wanted FieldNames, fn func(ingest.Event) error) (int, error) {
+// Each calls fn for every event of body and returns how many there were. An event gets the
+// fields that wanted names for its category, or none if wanted is nil. Its strings are valid
+// only during the call. An error, fn's too, names the line on which its event starts.
+func Each(body []byte, wanted FieldNames, fn func(ingest.Event) error) (int, error) {
 	p := parser{scanner: scanner{data: bytes.TrimPrefix(body, []byte(byteOrderMark))}, wanted: wanted}
 	if p.skipSpace(); p.atEnd() {
 		return 0, fault.Invalid.New("the body is empty: send an event, an array of events, or JSON Lines")

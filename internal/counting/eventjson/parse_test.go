@@ -21,7 +21,7 @@ func nested(depth int) string {
 // rewrite returns the events of body as Append writes them, end to end.
 func rewrite(body string) (string, error) {
 	var out []byte
-	_, err := Each([]byte(body), func(ev ingest.Event) error {
+	_, err := Each([]byte(body), nil, func(ev ingest.Event) error {
 		out = Append(out, ev)
 		return nil
 	})
@@ -109,7 +109,7 @@ func TestRefused(t *testing.T) {
 }
 
 func TestErrorOfTheReceiverGetsItsLine(t *testing.T) {
-	_, err := Each([]byte(good+"\n\n"+with(`"count":2`)), func(ev ingest.Event) error {
+	_, err := Each([]byte(good+"\n\n"+with(`"count":2`)), nil, func(ev ingest.Event) error {
 		if ev.Count == 2 {
 			return fault.TooLarge.New("no room")
 		}
@@ -124,7 +124,7 @@ func TestEventsDoNotAllocate(t *testing.T) {
 	lines := with(stamp+`,"count":25,"user_id":7,"x":{"y":["\u00e9"]}`) + "\n" + with(`"timestamp":1773943445123,"user_id":"é\n"`) + "\n"
 	body := []byte(strings.Repeat(lines, 1000))
 	allocations := testing.AllocsPerRun(10, func() {
-		if n, err := Each(body, func(ingest.Event) error { return nil }); n != 2000 {
+		if n, err := Each(body, nil, func(ingest.Event) error { return nil }); n != 2000 {
 			t.Fatal(n, err)
 		}
 	})

@@ -42,12 +42,7 @@ func (r *registry) RemoveCategory(ctx context.Context, name string) error {
 
 func readRemovals(ctx context.Context, q sqldb.Querier) (record.Removals, error) {
 	removals := record.Removals{}
-	err := sqldb.Each(ctx, q, func(rows *sql.Rows) error {
-		var name, marks string
-		err := rows.Scan(&name, &marks)
-		removals[name] = record.ParsePositions(marks)
-		return err
-	}, `SELECT name, marks FROM tl_removed_categories`)
+	err := sqldb.Each(ctx, q, removals.ScanRow, `SELECT name, marks FROM tl_removed_categories`)
 	return removals, err
 }
 

@@ -80,12 +80,7 @@ func (s *snapshots) removals(ctx context.Context, ids []bucket.ID) (record.Remov
 		names = append(names, [1]string{id.Category()})
 	}
 	removals := record.Removals{}
-	return removals, s.eachOf(ctx, `SELECT name, marks`, slices.Compact(names), ` JOIN tl_removed_categories ON name = j.value->>0`, func(rows *sql.Rows) error {
-		var name, marks string
-		err := rows.Scan(&name, &marks)
-		removals[name] = record.ParsePositions(marks)
-		return err
-	})
+	return removals, s.eachOf(ctx, `SELECT name, marks`, slices.Compact(names), ` JOIN tl_removed_categories ON name = j.value->>0`, removals.ScanRow)
 }
 
 // eachOf runs a query whose first table, j, has the elements of a list as JSON values.

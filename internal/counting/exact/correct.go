@@ -48,12 +48,12 @@ func (c *Counter) correctHour(ctx context.Context, p *ingest.Pipeline, hour inge
 	ctx, cancel := context.WithTimeout(ctx, correctionTimeout)
 	defer cancel()
 	from := hour.Start.Unix() / 60
-	j := job{From: from, To: from + 60, Limit: p.Store.Capacity() + 1, Spellings: hour.Category == trending.Hashtag, Deficit: true}
+	j := job{From: from, To: from + 60, Limit: p.Config().Capacity + 1, Spellings: hour.Category == trending.Hashtag, Deficit: true}
 	out, counted, err := c.count(ctx, c.runDuckDB, hour.Category, j)
 	if err != nil {
 		return err
 	}
-	top, next := cut(out.top, p.Store.Capacity())
+	top, next := cut(out.top, p.Config().Capacity)
 	correction := ingest.Correction{Hour: hour, MaxUnlisted: next, Owed: out.deficit, Positions: counted}
 	for _, entry := range top {
 		correction.Items = append(correction.Items, ingest.ExactCount{Key: entry.Key, Spelling: entry.Spelling, Count: entry.Count})

@@ -47,7 +47,7 @@ func (f *Folder) checkpointAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.watermarks.settle(partitions)
+	f.watermarks.forgetSaved(partitions)
 	var failed error
 	for _, c := range f.consumers.list() {
 		if err := f.consumers.checkpoint(ctx, c); errors.Is(err, bucket.ErrMoved) {

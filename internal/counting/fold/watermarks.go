@@ -128,10 +128,10 @@ func (w *watermarks) unsaved() []bucket.ID {
 	return slices.SortedFunc(maps.Keys(w.flushed), bucket.CompareIDs)
 }
 
-// settle forgets the flushes that the partitions' folded positions have passed, since those are now in
+// forgetSaved forgets the flushes that the partitions' folded positions have passed, since those are now in
 // snapshots. If the series has a catalog and its category was never removed, the catalog takes over
 // their marks.
-func (w *watermarks) settle(partitions []record.Partition) {
+func (w *watermarks) forgetSaved(partitions []record.Partition) {
 	folded := record.Positions{}
 	for _, p := range partitions {
 		folded[p.Number] = p.Folded

@@ -23,7 +23,7 @@ const (
 // a set may change it, so it is not safe for concurrent use.
 type Set struct {
 	listed        []uint32 // empty once there is a dense part
-	unsettled     bool     // listed may be out of order, have repeats, or be too long
+	dirty         bool     // listed may be out of order, have repeats, or be too long
 	dense, coarse registers
 }
 
@@ -33,17 +33,17 @@ func (s *Set) Add(hash uint64) { s.add(uint32(hash >> 32)) }
 func (s *Set) add(h uint32) {
 	if len(s.dense) > 0 {
 		s.dense.add(h)
-	} else if s.listed, s.unsettled = append(s.listed, h), true; len(s.listed) >= 2*maxListed {
-		s.settle()
+	} else if s.listed, s.dirty = append(s.listed, h), true; len(s.listed) >= 2*maxListed {
+		s.normalize()
 	}
 }
 
-// settle puts the list in order, or replaces it if it has too many members. Adding only
+// normalize puts the list in order, or replaces it if it has too many members. Adding only
 // appends, because a search of the list would mostly wait for memory.
-func (s *Set) settle() {
-	if s.unsettled {
+func (s *Set) normalize() {
+	if s.dirty {
 		slices.Sort(s.listed)
-		if s.listed, s.unsettled = slices.Compact(s.listed), false; len(s.listed) > maxListed {
+		if s.listed, s.dirty = slices.Compact(s.listed), false; len(s.listed) > maxListed {
 			s.densify()
 		}
 	}
@@ -88,7 +88,7 @@ func (s *Set) Merge(packed []byte) {
 
 // Append appends the packed set to dst. An empty set takes no bytes.
 func (s *Set) Append(dst []byte) []byte {
-	s.settle()
+	s.normalize()
 	if len(s.coarse) > 0 {
 		dst = append(s.coarse.pack(dst), 0, 0)
 	}
@@ -106,7 +106,7 @@ func (s *Set) Bytes() int { return 4*cap(s.listed) + cap(s.dense) + cap(s.coarse
 
 // Size is the length of the packed set.
 func (s *Set) Size() int {
-	s.settle()
+	s.normalize()
 	size := 4 * len(s.listed)
 	if len(s.dense) > 0 {
 		size = denseSize
@@ -138,7 +138,7 @@ func (s *Set) addFineTo(coarse registers) {
 
 // Count returns the estimate.
 func (s *Set) Count() int64 {
-	s.settle()
+	s.normalize()
 	count := float64(len(s.listed))
 	if len(s.dense) > 0 {
 		count = s.dense.estimate()

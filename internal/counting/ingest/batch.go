@@ -169,7 +169,7 @@ func (b *Batch) addScoped(fields string, minute int64, name string, n int64, use
 			_ = b.builder.Add(scope.series, minute, name, n, user, b.resolve) // The name has just been accepted.
 		}
 	}
-	s.tally()
+	s.countUnscoped()
 	return nil
 }
 

@@ -13,7 +13,7 @@
 //
 // A category may declare combinations of fields, such as country and department. A scope is one set of
 // values for a combination. An event counts in its category, and in each scope whose fields it has.
-// Each instance polls the declarations, and works from its latest copy of them (settings.go).
+// Each instance polls the declarations, and works from its latest copy of them (settingscache.go).
 //
 // The limit on scopes gives each category a fixed number of places, and a scope is counted only if it
 // has one. When an instance first meets a scope, Commit asks the registry, which stores the categories,

@@ -109,12 +109,11 @@ func (p *Pipeline) Sync(ctx context.Context) error {
 	return Unreachable(p.Folder.Sync(ctx))
 }
 
-// Totals returns how many events have been acknowledged, and how many turned
-// away by overload or an outage.
-func (p *Pipeline) Totals() (events, refused int64) { return p.events.Load(), p.refused.Load() }
-
-// Unscoped returns how many events have missed a scope because of the limit on scopes.
-func (p *Pipeline) Unscoped() int64 { return p.unscoped.Load() }
+// Totals returns how many events have been acknowledged, how many were turned away by overload or
+// an outage, and how many have missed a scope because of the limit on scopes.
+func (p *Pipeline) Totals() (events, refused, unscoped int64) {
+	return p.events.Load(), p.refused.Load(), p.unscoped.Load()
+}
 
 // Unreachable turns a failure of Redis or SQL into fault.Unavailable. It keeps nil, and an error that
 // already has a kind.

@@ -114,9 +114,9 @@ func (b *Batch) addScope(u *usedCategory, values []string, combination []int) (i
 	return index, nil
 }
 
-// tally counts the current event as unscoped if one of its scopes was refused. If one is pending
+// countUnscoped counts the current event as unscoped if one of its scopes was refused. If one is pending
 // instead, it leaves the event for countWaiting.
-func (s *batchScopes) tally() {
+func (s *batchScopes) countUnscoped() {
 	switch {
 	case s.any(s.matched, scopeRefused):
 		s.unscoped++

@@ -83,7 +83,7 @@ func (p *Pipeline) ScopesTx(ctx context.Context, tx *sql.Tx, category string, n 
 		if err := b.match(&b.used[0], fields(i, c.fields)); err != nil {
 			return nil, err
 		}
-		b.scopes.tally()
+		b.scopes.countUnscoped()
 		matched[i] = b.scopes.matched
 	}
 	if err := b.admitScopes(ctx, tx); err != nil {

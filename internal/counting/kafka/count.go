@@ -89,7 +89,7 @@ func (m *member) gather(records []*kgo.Record, bad map[int64]rejection) (*ingest
 			continue
 		}
 		before := batch.Len()
-		_, err := eventjson.EachWithFields(r.Value, batch.FieldNames, func(ev ingest.Event) error {
+		_, err := eventjson.Each(r.Value, batch.FieldNames, func(ev ingest.Event) error {
 			// Kafka writes "no timestamp" as -1.
 			if ev.Time.IsZero() && r.Timestamp.UnixMilli() > 0 {
 				ev.Time = r.Timestamp
@@ -114,6 +114,6 @@ func (m *member) gather(records []*kgo.Record, bad map[int64]rejection) (*ingest
 
 func (m *member) alreadyCounted(r *kgo.Record) bool {
 	return slices.ContainsFunc(r.Headers, func(h kgo.RecordHeader) bool {
-		return h.Key == countedHeader && bytes.Equal(h.Value, m.mark)
+		return h.Key == countedHeader && bytes.Equal(h.Value, m.origin)
 	})
 }

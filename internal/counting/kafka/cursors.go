@@ -32,8 +32,8 @@ func partitionCursor(topic string, id topicID, partition int32) string {
 // database, so that another Trendline that reads the topic still counts it.
 const countedHeader = "trendline-counted-by"
 
-// countedMark returns this database's value for countedHeader.
-func (s *Stream) countedMark(ctx context.Context) ([]byte, error) {
+// originID returns this database's value for countedHeader.
+func (s *Stream) originID(ctx context.Context) ([]byte, error) {
 	for {
 		origin, err := s.pipeline.Cursor(ctx, originCursor)
 		if err != nil || origin != 0 {

@@ -30,7 +30,7 @@ var errTopicChanged = errors.New("the topic has a new id")
 type member struct {
 	*Stream
 	id     topicID
-	mark   []byte // this database's value for countedHeader
+	origin []byte // this database's value for countedHeader
 	reader *kgo.Client
 
 	mu      sync.Mutex
@@ -52,7 +52,7 @@ func (s *Stream) consume(ctx context.Context) {
 }
 
 func (m *member) run(ctx context.Context) (err error) {
-	if m.mark, err = m.countedMark(ctx); err != nil {
+	if m.origin, err = m.originID(ctx); err != nil {
 		return err
 	}
 	if err := m.adopt(ctx); err != nil {

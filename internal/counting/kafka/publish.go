@@ -48,11 +48,11 @@ func (s *Stream) Publish(ctx context.Context, body []byte, batch *ingest.Batch, 
 	if guard.Key == "" && guard.Cursor.Name == "" {
 		return s.produce(ctx, body, batch.FieldNames, nil)
 	}
-	mark, err := s.countedMark(ctx)
+	origin, err := s.originID(ctx)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := s.produce(ctx, body, batch.FieldNames, []kgo.RecordHeader{{Key: countedHeader, Value: mark}}); err != nil {
+	if _, err := s.produce(ctx, body, batch.FieldNames, []kgo.RecordHeader{{Key: countedHeader, Value: origin}}); err != nil {
 		return 0, err
 	}
 	return s.pipeline.Commit(ctx, batch, guard)
@@ -66,7 +66,7 @@ func (s *Stream) produce(ctx context.Context, body []byte, fields eventjson.Fiel
 		made    int
 	)
 	d := s.newDelivery(ctx)
-	n, err := eventjson.EachWithFields(body, fields, func(ev ingest.Event) error {
+	n, err := eventjson.Each(body, fields, func(ev ingest.Event) error {
 		if ev.Time.IsZero() {
 			ev.Time = now
 		}

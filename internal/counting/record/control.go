@@ -1,6 +1,7 @@
 package record
 
 import (
+	"database/sql"
 	"errors"
 	"strings"
 
@@ -40,6 +41,15 @@ func Removed(data []byte) (category string, ok bool) {
 // Removals has, for each category that was ever removed, the positions after its
 // latest Removal records. Its counts before those positions are void.
 type Removals map[string]Positions
+
+// ScanRow adds a category's removal from a row of tl_removed_categories, whose columns are name
+// and marks.
+func (r Removals) ScanRow(row *sql.Rows) error {
+	var category, marks string
+	err := row.Scan(&category, &marks)
+	r[category] = ParsePositions(marks)
+	return err
+}
 
 // Voids reports whether a series' counts in the record at a position were removed.
 func (r Removals) Voids(series string, partition int, pos int64) bool {

@@ -4,20 +4,21 @@
 // A Summary tracks a fixed number of items, and counts each one exactly for as long as it is tracked.
 // The events of any other item go into a count-min sketch. Once the sketch's estimate for such an item
 // exceeds the total of the smallest tracked item, the two change places. A Delta is what the summary
-// has counted since its last one was sent.
+// has counted since its last delta was sent.
 //
 // # The floor
 //
-// The floor is the largest estimate that any item has had while it was not tracked. A count-min sketch
-// never underestimates, so no item has more events than the floor that were counted in no delta. This
-// holds always, and not only with some probability: colliding hashes can only raise the floor. Narrow
-// makes a summary track fewer items, which gives shorter deltas and a higher floor.
+// Events that only reach the sketch are held back: they are in no delta. The floor is the largest
+// estimate that any item has had while it was not tracked. A count-min sketch never underestimates, so
+// no item has had more than the floor held back. This holds always, and not only with some probability,
+// because colliding hashes can only raise the floor. Narrow makes a summary track fewer items, which
+// gives shorter deltas and a higher floor.
 //
 // # Memory
 //
 // A summary has no sketch until it first meets more items than it can track. It then borrows a large
-// sketch from a Pool. If the pool has none left, it makes a small one, whose estimates and floor are
-// higher.
+// sketch from a Pool. If the pool has none left, the summary gets a small one, whose estimates and
+// floor are higher.
 //
 // # Retractions
 //
