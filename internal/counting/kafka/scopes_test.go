@@ -20,5 +20,8 @@ func TestRecordsCarryTheFieldsThatACategoryIsCountedBy(t *testing.T) {
 	r.write(0, `{"item_id":"b","type":"v","city":7}`, `{"item_id":"c","type":"v","city":8}`, event("d"))
 	// An event in a scope is in the log twice. The third city finds no place.
 	r.expect(i, map[string]int64{"a": 2, "b": 2, "c": 1, "d": 1})
-	r.await("unscoped", 1, i.pipeline.Unscoped)
+	r.await("unscoped", 1, func() int64 {
+		_, _, unscoped := i.pipeline.Totals()
+		return unscoped
+	})
 }
