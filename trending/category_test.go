@@ -143,3 +143,19 @@ func TestAScopeKeepsItsPlaceBehindManyNewOnes(t *testing.T) {
 		w.equal(second.Stats().Unscoped, int64(2))
 	})
 }
+
+func TestEngineWithoutLogKeepsSettingsOfTweetCategories(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, "")
+	e := w.engine(trending.Options{})
+
+	const link = "https://example.com/a"
+	w.must(e.Block(w.ctx, record.Link, link))
+	blocked, err := e.Blocked(w.ctx, record.Link)
+	w.must(err)
+	w.equal(blocked, []string{link})
+
+	phrases, err := e.SetCategory(w.ctx, record.Phrase, byCountry)
+	w.must(err)
+	w.equal(phrases, trending.Category{Name: record.Phrase, Scopes: byCountry.Scopes, Public: false})
+}

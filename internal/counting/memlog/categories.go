@@ -32,7 +32,7 @@ func (l *Log) Settings(ctx context.Context, known *record.Settings) (*record.Set
 	}
 	for _, name := range names.Val() {
 		c := record.NewCategory(name)
-		c.Public = fields.Val()[publicField(name)] != "0"
+		c.Public = c.Public && fields.Val()[publicField(name)] != "0"
 		if scopes := fields.Val()[scopesField(name)]; scopes != "" {
 			if err := json.Unmarshal([]byte(scopes), &c.Scopes); err != nil {
 				return nil, unavailable(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -74,6 +75,11 @@ func (l *Log) Blocklist(ctx context.Context, known *record.Blocklist) (*record.B
 	for _, member := range members {
 		category, item, _ := strings.Cut(member, ":")
 		list.Add(category, item)
+		// A name such as "tweet:link" has a colon of its own. The member could then also be an item
+		// of a category "tweet", so both are blocked.
+		if second, rest, found := strings.Cut(item, ":"); found && slices.Contains(record.Builtin, category+":"+second) {
+			list.Add(category+":"+second, rest)
+		}
 	}
 	return list, unavailable(err)
 }
