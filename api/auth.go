@@ -15,8 +15,9 @@ import (
 // EventSource cannot send headers.
 const tokenParam = "access_token"
 
-// authenticate checks the credential before any limit on failures, so that a
-// good one is never refused for what others at its address did.
+// authenticate sets the caller from the request's credential. It verifies the credential before it applies
+// the limit on failed sign-ins, so a good credential is never refused for the failures of others at its
+// address.
 func (h *handlers) authenticate(c *call, r route) (err error) {
 	if h.Verifier.Open() {
 		return nil
@@ -36,10 +37,10 @@ func (h *handlers) authenticate(c *call, r route) (err error) {
 	switch {
 	case err == nil, errors.Is(err, fault.Unavailable):
 		return err
-	case errors.Is(err, access.ErrExpired): // Its signature is good, so it is no guess. The client needs 401 to know to renew it.
+	case errors.Is(err, access.ErrExpired): // A well-signed token is not a guess, so it is not limited. The 401 tells the client to renew it.
 		return unauthorized(err.Error())
 	}
-	if limited := h.spend(c, "signin", addressGroup(c.ClientIP()), h.settings.RateLimitSignin); limited != nil {
+	if limited := h.spendAllowance(c, "signin", addressGroup(c.ClientIP()), h.settings.RateLimitSignin); limited != nil {
 		return limited
 	}
 	return unauthorized(err.Error())
@@ -49,6 +50,7 @@ func unauthorized(detail string) error {
 	return &problem{Status: http.StatusUnauthorized, Code: "unauthorized", Detail: detail}
 }
 
+// authorize refuses a caller who is not in the route's audience.
 func authorize(c *call, r route) error {
 	switch r.who {
 	case users:
@@ -65,8 +67,8 @@ func authorize(c *call, r route) error {
 	return c.serversOnly("this route")
 }
 
-// actAs returns the user that a request acts for: the one that it names, which
-// for a token must be its own, or else the token's.
+// actAs returns the user that a request acts for. A server key may name any user. A token may name only its
+// own user, who is also the default.
 func (c *call) actAs(named string) (string, error) {
 	if c.caller.User != "" && named != "" && named != c.caller.User {
 		return "", fault.Forbidden.New("user_id: this token acts only as %q", c.caller.User)
@@ -77,7 +79,7 @@ func (c *call) actAs(named string) (string, error) {
 // moderates reports whether the caller is a moderator or a server.
 func (c *call) moderates() bool { return c.caller.User == "" || c.caller.Moderator }
 
-// refuseSuspended takes a moderator's powers from one who is suspended.
+// refuseSuspended returns an error if the caller is a moderator whose own account is suspended.
 func (c *call) refuseSuspended() error {
 	if c.caller.User == "" {
 		return nil

@@ -30,7 +30,9 @@ func (h *handlers) blocklist(c *call) error {
 	return c.reply(http.StatusOK, map[string]any{"category": category, "items": items})
 }
 
-func moderate(change func(ctx context.Context, category, item string) error) func(*call) error {
+// changeBlocklist returns the handler that blocks or unblocks an item. It also drops the cached stories, which may
+// show the item.
+func changeBlocklist(change func(ctx context.Context, category, item string) error) func(*call) error {
 	return func(c *call) error {
 		err := change(c.ctx, c.query.Get("category"), c.query.Get("item"))
 		c.h.Stories.Invalidate()

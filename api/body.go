@@ -28,7 +28,8 @@ var (
 	gzipMagic = []byte{0x1f, 0x8b}
 )
 
-// bodyBuffer is what a call holds of the budget and the pool, and how far it has read.
+// bodyBuffer records what reading a request's body has used: the bytes charged to bodyBudget, and the buffers
+// taken from bodyPool. releaseBody gives both back.
 type bodyBuffer struct {
 	charged int64
 	pooled  []*[]byte

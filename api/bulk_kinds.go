@@ -30,7 +30,8 @@ var bulkKinds = []bulkKind{
 	{"tags", importTags, exportTags},
 }
 
-// findBulkKind returns the kind that the path names. Its error lists them, with more.
+// findBulkKind returns the kind that the path names. If there is none, the error lists the valid kinds,
+// followed by the names in more.
 func (c *call) findBulkKind(verb string, more ...string) (bulkKind, error) {
 	var names []string
 	for _, kind := range bulkKinds {

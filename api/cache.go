@@ -14,8 +14,8 @@ import (
 
 const cachedReplies = 32
 
-// replyCache holds encoded top-K replies. The engine hands every reader the
-// same result for a moment, so its address says whether it has been encoded.
+// replyCache holds encoded top-K replies. While the engine caches a result, it gives every reader the same
+// pointer, so the pointer serves as the key.
 type replyCache = lru.Cache[replyKey, encodedReply]
 
 type replyKey struct {
@@ -33,7 +33,8 @@ func newReplyCache() *replyCache {
 	return cache
 }
 
-// replyCached answers with shape's JSON, or 304 when the client has it.
+// replyCached answers with the JSON of the value that shape builds from result, or with 304 if the client
+// already has that reply.
 func (c *call) replyCached(result *trending.Result, shape func() any) error {
 	key := replyKey{c.FullPath(), result}
 	reply, ok := c.h.replies.Get(key)

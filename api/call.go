@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	requestTimeout    = 30 * time.Second // for a request's work, the reading of its body apart
+	requestTimeout    = 30 * time.Second // for a request's work, not counting the time to read its body
 	writeTimeout      = 30 * time.Second // for a client to take one piece of a streamed reply
 	maxIdempotencyKey = 255
 	jsonType          = "application/json"
@@ -27,11 +27,11 @@ const (
 
 var requestIDPattern = regexp.MustCompile(`^[A-Za-z0-9_.:=-]{1,128}$`)
 
-// call is one request.
+// call is the state of one request. Handlers read the request and write the reply through it.
 type call struct {
 	*gin.Context
 	h      *handlers
-	root   context.Context // the request's, with its trace
+	root   context.Context // the request's context, with its trace
 	ctx    context.Context // root, with the time limit of the work
 	cancel context.CancelFunc
 	id     string
@@ -62,8 +62,8 @@ func (c *call) limitWork(timeout time.Duration) {
 	c.ctx, c.cancel = context.WithTimeout(c.root, timeout)
 }
 
-// headersOnly reports whether the request is HEAD. Only a reply with no set end needs to
-// ask, since net/http drops the body of any other.
+// headersOnly reports whether the method is HEAD. Only handlers that stream or run for long need to check,
+// since net/http drops the body of a reply to HEAD.
 func (c *call) headersOnly() bool { return c.Request.Method == http.MethodHead }
 
 // param returns a segment of the path, unescaped.
@@ -72,9 +72,9 @@ func (c *call) param(name string) string {
 	return value
 }
 
-// idempotencyKey returns the request's key within its caller's own space, so
-// that no user can replay or spoil another's. Server keys share one space,
-// which lets a retry cross a rotation.
+// idempotencyKey returns the request's Idempotency-Key prefixed with the caller's user id, so that no user
+// can replay or use up another's key. All server keys have the same empty prefix, so a retry is still
+// recognized after the server key has been rotated.
 func (c *call) idempotencyKey() (string, error) {
 	key := c.GetHeader("Idempotency-Key")
 	if key == "" {
@@ -94,7 +94,7 @@ func (c *call) reply(status int, value any) error {
 	return err
 }
 
-// ok answers 200 with a value, unless err says that there is none.
+// ok answers 200 with value as JSON, or returns err if that is not nil.
 func (c *call) ok(value any, err error) error {
 	if err != nil {
 		return err
@@ -118,10 +118,10 @@ func (c *call) noContent(err error) error {
 	return err
 }
 
-// extend gives the client writeTimeout more to take the reply.
-func (c *call) extend() { c.writeBy(time.Now().Add(writeTimeout)) }
+// extendWriteDeadline gives the client writeTimeout from now to read the reply.
+func (c *call) extendWriteDeadline() { c.setWriteDeadline(time.Now().Add(writeTimeout)) }
 
-// writeBy sets the reply's deadline; the zero time is none.
-func (c *call) writeBy(deadline time.Time) {
+// setWriteDeadline sets the deadline for writing the reply. The zero time means no deadline.
+func (c *call) setWriteDeadline(deadline time.Time) {
 	_ = http.NewResponseController(c.Writer).SetWriteDeadline(deadline)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// smallBody is less than what net/http discards by itself.
+	// smallBody is a size of body that net/http discards by itself, so discardBody need not.
 	smallBody = 128 << 10
 
 	maxDiscarded   = 128 << 20
@@ -27,9 +27,9 @@ const (
 	bodyEnded // by its last byte, or by an error
 )
 
-// discardBody reads what is left of a large body, before the reply is sent. Closing a
-// connection that has unread bytes resets it, and then a client that sends all before it
-// reads never sees the reply. A proxy that gets the reply early does the same to its client.
+// discardBody reads the rest of a large body before the reply is sent. Closing a connection that has unread
+// bytes resets it, and a client that sends its whole request before it reads would then never see the reply.
+// A proxy that gets the reply early resets its own client in the same way.
 func (c *call) discardBody() {
 	switch size := c.Request.ContentLength; {
 	case c.buffer.state == bodyEnded, size >= 0 && size <= smallBody, size > maxDiscarded:

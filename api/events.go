@@ -19,7 +19,8 @@ type acceptedReply struct {
 
 func (h *handlers) events(c *call) error { return h.count(c, false) }
 
-// retractions go to the log even when Kafka is set, since a record of the topic can only add.
+// retractions takes events back. They go straight to the event log even when Kafka is configured, because a
+// record in the topic can only add to a count.
 func (h *handlers) retractions(c *call) error { return h.count(c, true) }
 
 func (h *handlers) count(c *call, retract bool) error {
@@ -56,7 +57,8 @@ func (h *handlers) count(c *call, retract bool) error {
 	return c.reply(http.StatusAccepted, reply)
 }
 
-// keyGuard makes a commit happen once for an Idempotency-Key, if there is one.
+// keyGuard returns the guard that makes a commit happen only once for an Idempotency-Key. For an empty key,
+// it guards nothing.
 func keyGuard(key string, body []byte) ingest.Guard {
 	if key == "" {
 		return ingest.Guard{}

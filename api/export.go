@@ -22,9 +22,9 @@ func exportRows(c *call) error {
 	return kind.export(c)
 }
 
-// streamRows writes rows as JSON Lines. Once the reply has begun, a failure can
-// only be told by spoiling it: with a line that is not JSON, for whoever reads
-// the saved file, and a broken connection, for the program that is saving it.
+// streamRows writes rows as JSON Lines. Once the reply has begun its status cannot change, so a failure is
+// reported in two other ways: a last line that is not JSON warns whoever reads the saved file, and an aborted
+// connection warns the program that is saving it.
 func streamRows[Row any](c *call, rows iter.Seq2[Row, error], line func(Row) any) error {
 	var endMarker bool
 	if err := optional(c, "end_marker", &endMarker, boolean); err != nil {
@@ -35,7 +35,7 @@ func streamRows[Row any](c *call, rows iter.Seq2[Row, error], line func(Row) any
 	encoder.SetEscapeHTML(false) // Escapes could take metadata past its limit.
 	write := func() error {
 		c.Header("Content-Type", "application/x-ndjson")
-		c.extend()
+		c.extendWriteDeadline()
 		_, err := piece.WriteTo(c.Writer)
 		return err
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/trendline/trendline/timeline"
 )
 
-// exportedTweet has no member named id, which in any other file is the adopter's own.
+// exportedTweet is a line of an export of tweets. Its id is named trendline_id, because an import takes a
+// column named id for the adopter's own id.
 type exportedTweet struct {
 	ID         timeline.ID         `json:"trendline_id"`
 	UserID     string              `json:"user_id"`
@@ -86,7 +87,8 @@ func exportGroups(c *call) error {
 	return streamRows(c, c.h.Timelines.ExportGroups(c.ctx), func(r timeline.GroupRow) any { return exportedGroup(r) })
 }
 
-// exportedMark names a bookmark's tweet apart, so that a file of them can never be taken for likes.
+// exportedMark is a line of an export of likes or bookmarks. A like names its tweet in "tweet" and a bookmark
+// in "bookmarks", so that a file of bookmarks can never be imported as likes.
 type exportedMark struct {
 	UserID    string    `json:"user_id"`
 	Tweet     string    `json:"tweet,omitempty"`
@@ -105,4 +107,25 @@ func exportBookmarks(c *call) error {
 	return streamRows(c, c.h.Timelines.ExportBookmarks(c.ctx), func(r timeline.MarkRow) any {
 		return exportedMark{UserID: r.UserID, Bookmarks: r.Tweet, CreatedAt: r.CreatedAt}
 	})
+}
+
+// exportedList is a line of an export of lists. It has "member" even when that is empty, because the import
+// command refuses a file of lists without that column.
+type exportedList struct {
+	UserID   string `json:"user_id"`
+	List     string `json:"list"`
+	MemberID string `json:"member"`
+}
+
+func exportLists(c *call) error {
+	return streamRows(c, c.h.Timelines.ExportLists(c.ctx), func(r timeline.ListRow) any { return exportedList(r) })
+}
+
+type exportedTag struct {
+	UserID string `json:"user_id"`
+	Tag    string `json:"tag"`
+}
+
+func exportTags(c *call) error {
+	return streamRows(c, c.h.Timelines.ExportTags(c.ctx), func(r timeline.TagRow) any { return exportedTag(r) })
 }

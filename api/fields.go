@@ -17,8 +17,8 @@ import (
 // maxObject has room for the largest tweet with every character escaped.
 const maxObject = 256 << 10
 
-// decode reads a body that is one JSON object, whose members go where fields
-// says. Decoding them one by one lets every error name its field.
+// decode reads a body that is one JSON object. fields maps the name of each allowed member to the pointer
+// that receives its value. Members are decoded one by one, so that every error can name its field.
 func (c *call) decode(fields map[string]any) error {
 	body, err := c.body(maxObject)
 	if err != nil {
@@ -81,8 +81,8 @@ func decodeField(raw json.RawMessage, to any) error {
 	}
 }
 
-// decodeLine is call.decode for one of many lines: strings, which are nearly
-// all of a bulk body, go to their place without a decoder each.
+// decodeLine is like call.decode, for one line of an import. Nearly all values in an import are strings, so
+// it stores those directly and makes a decoder only for the others.
 func decodeLine(line []byte, fields map[string]any) error {
 	if len(line) > maxObject {
 		return fault.TooLarge.New("the line is over %d bytes", maxObject)

@@ -26,6 +26,6 @@ func putGroup(c *call) error {
 func deleteGroup(c *call) error { return c.noContent(c.timelines().DeleteGroup(c.ctx, c.param("id"))) }
 
 func groupsOf(c *call) error {
-	page, err := readList(c, (*timeline.Service).GroupsOf, c.param("id"))
+	page, err := readPage(c, (*timeline.Service).GroupsOf, c.param("id"))
 	return c.ok(map[string]any{"groups": page.IDs, "next_cursor": orNull(page.NextCursor)}, err)
 }

@@ -22,7 +22,7 @@ const (
 
 var importParams = []string{"dry_run", "source", "first_row"}
 
-// bulk is the body of an import, and what becomes of its lines.
+// bulk is one import request: its body, and the reply that is filled in as its lines are stored or refused.
 type bulk struct {
 	body   []byte
 	dryRun bool
@@ -68,7 +68,7 @@ func (h *handlers) importRows(c *call) error {
 		return fault.TooLarge.New("the body has over %d lines; send it in parts", maxLines)
 	}
 	c.limitWork(importTimeout)
-	c.writeBy(time.Now().Add(importTimeout + writeTimeout))
+	c.setWriteDeadline(time.Now().Add(importTimeout + writeTimeout))
 	if err := store(c, b); err != nil {
 		return err
 	}
@@ -76,9 +76,9 @@ func (h *handlers) importRows(c *call) error {
 	return c.reply(http.StatusOK, b.reply)
 }
 
-// claimKey refuses an Idempotency-Key that came before with another body. A
-// repeat goes through, since the rows that it has stored are known by themselves.
-func (h *handlers) claimKey(c *call, b *bulk) error {
+// claimIdempotencyKey records an import's Idempotency-Key, and refuses a key that was used before with another body. It
+// lets an exact repeat through, because rows that are already stored are recognized without the key.
+func (h *handlers) claimIdempotencyKey(c *call, b *bulk) error {
 	if b.key == "" || b.dryRun {
 		return nil
 	}

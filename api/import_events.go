@@ -11,8 +11,8 @@ import (
 
 const maxSource = 255
 
-// importEvents commits to the engine's own log even when Kafka is set, since
-// only there can a cursor move together with the events.
+// importEvents counts the events of an import. It commits straight to the event log even when Kafka is
+// configured, because only there can the source's cursor move in the same transaction as the events.
 func (h *handlers) importEvents(c *call, b *bulk) error {
 	var firstRow int64
 	if err := optional(c, "first_row", &firstRow, rowNumber); err != nil {
@@ -25,7 +25,7 @@ func (h *handlers) importEvents(c *call, b *bulk) error {
 	if source == "" {
 		return h.countEvents(c, b, 0, keyGuard(b.key, b.body))
 	}
-	if err := h.claimKey(c, b); err != nil {
+	if err := h.claimIdempotencyKey(c, b); err != nil {
 		return err
 	}
 	cursor := ingest.Cursor{Name: "import:" + strconv.QuoteToASCII(source), To: firstRow + int64(b.lineCount())}
@@ -42,8 +42,8 @@ func (h *handlers) importEvents(c *call, b *bulk) error {
 	}
 }
 
-// countEvents counts the lines after the first done. It checks those too, so
-// that a bad line is reported however often its file is sent.
+// countEvents counts the events in the body, except those in its first done lines, which an earlier request
+// has counted. It still validates those lines, so that a bad line is reported every time its file is sent.
 func (h *handlers) countEvents(c *call, b *bulk, done int64, guard ingest.Guard) (err error) {
 	batch, repeated := h.Pipeline.NewBatch(), h.Pipeline.NewBatch()
 	defer batch.Release()

@@ -98,10 +98,11 @@ func required(field, value string) error {
 // importer is a method of the timelines that imports rows.
 type importer[Row any] func(ctx context.Context, rows []Row, dryRun bool) (timeline.ImportResult, error)
 
-// storeRows decodes each line into fields, which point into line, and has finish make a row
-// of that. It stores the rows, and answers for each line that is refused at any step.
+// storeRows imports the lines of a body. For each line it resets *line, decodes into fields (which point into
+// *line), and calls finish to build a row from that. It then passes all the rows to store. A line that is
+// refused at any of these steps is listed in the reply.
 func storeRows[Line, Row any](c *call, b *bulk, line *Line, fields map[string]any, store importer[Row], finish func(number int, text []byte) (Row, error)) error {
-	if err := c.h.claimKey(c, b); err != nil {
+	if err := c.h.claimIdempotencyKey(c, b); err != nil {
 		return err
 	}
 	size := b.lineCount()
@@ -131,4 +132,16 @@ func storeRows[Line, Row any](c *call, b *bulk, line *Line, fields map[string]an
 	}
 	b.reply.Stored, b.reply.Existing, b.reply.Deleted, b.reply.Detached = result.Stored, result.Duplicates, result.Deleted, result.Detached
 	return nil
+}
+
+func importLists(c *call, b *bulk) error {
+	var row timeline.ListRow
+	fields := map[string]any{"user_id": (*wire.ID)(&row.UserID), "list": (*wire.ID)(&row.List), "member": (*wire.ID)(&row.MemberID)}
+	return storeRows(c, b, &row, fields, c.h.Timelines.ImportLists, func(int, []byte) (timeline.ListRow, error) { return row, required("list", row.List) })
+}
+
+func importTags(c *call, b *bulk) error {
+	var row timeline.TagRow
+	return storeRows(c, b, &row, map[string]any{"user_id": (*wire.ID)(&row.UserID), "tag": &row.Tag}, c.h.Timelines.ImportTags,
+		func(int, []byte) (timeline.TagRow, error) { return row, required("tag", row.Tag) })
 }

@@ -17,16 +17,16 @@ import (
 func (h *handlers) limit(c *call) error {
 	switch {
 	case c.caller.User == "":
-		return h.spend(c, "server", c.caller.KeyID, h.settings.RateLimitServer)
+		return h.spendAllowance(c, "server", c.caller.KeyID, h.settings.RateLimitServer)
 	case c.Request.Method == http.MethodGet, c.headersOnly():
-		return h.spend(c, "read", c.caller.User, h.settings.RateLimitRead)
+		return h.spendAllowance(c, "read", c.caller.User, h.settings.RateLimitRead)
 	}
-	return h.spend(c, "write", c.caller.User, h.settings.RateLimitWrite)
+	return h.spendAllowance(c, "write", c.caller.User, h.settings.RateLimitWrite)
 }
 
-// spend takes one request from an allowance, and tells the client what is left
-// in both forms of the RateLimit headers that are in use.
-func (h *handlers) spend(c *call, policy, who string, rate config.Rate) error {
+// spendAllowance takes one request from a rate limit's allowance, and returns a 429 problem if none is left. It tells
+// the client what remains, in both forms of the RateLimit headers that are in use.
+func (h *handlers) spendAllowance(c *call, policy, who string, rate config.Rate) error {
 	limit := redis_rate.Limit(rate)
 	if limit.IsZero() {
 		return nil

@@ -8,18 +8,18 @@ import (
 	"time"
 )
 
-// replyAtLength sends the headers, and has body write a reply that is mostly silence.
-// It calls gone when the client leaves. body may run after the handler has returned,
-// so it must not use c.
+// streamReply sends the headers, and then lets body write a reply that stays open and is idle for most of
+// the time. It calls gone when the client disconnects. body may run after the handler has returned, so it
+// must not use c.
 //
-// On HTTP/1 it takes the connection from net/http, whose buffers and deep stack for
-// a request weigh as much as all else that an open stream needs. An HTTP/2 connection
-// is shared with other requests, and cannot be taken.
-func (c *call) replyAtLength(gone func(), body func(write func([]byte) error)) {
+// On HTTP/1 it hijacks the connection, because the buffers and the deep stack that net/http keeps for a
+// request take as much memory as everything else in an open stream. An HTTP/2 connection is shared with other
+// requests, and cannot be hijacked.
+func (c *call) streamReply(gone func(), body func(write func([]byte) error)) {
 	if c.Request.ProtoMajor > 1 {
 		defer context.AfterFunc(c.Request.Context(), gone)()
 		body(func(piece []byte) error {
-			c.extend()
+			c.extendWriteDeadline()
 			defer c.Writer.Flush()
 			_, err := c.Writer.Write(piece)
 			return err
@@ -35,12 +35,12 @@ func (c *call) replyAtLength(gone func(), body func(write func([]byte) error)) {
 	}
 	go func() {
 		defer gone()
-		_, _ = conn.Read(make([]byte, 1)) // The client has nothing to say but that it has left.
+		_, _ = conn.Read(make([]byte, 1)) // The client sends nothing more, so this returns when it disconnects.
 	}()
-	go c.h.writeTaken(conn, body)
+	go c.h.writeHijacked(conn, body)
 }
 
-func (h *handlers) writeTaken(conn net.Conn, body func(write func([]byte) error)) {
+func (h *handlers) writeHijacked(conn net.Conn, body func(write func([]byte) error)) {
 	defer conn.Close()
 	defer func() { // As in a handler, a bug costs one reply and not the process.
 		if cause := recover(); cause != nil {

@@ -6,7 +6,7 @@ import (
 )
 
 func notifications(c *call) error {
-	in, err := readList(c, (*timeline.Service).Notifications, c.param("id"))
+	in, err := readPage(c, (*timeline.Service).Notifications, c.param("id"))
 	return c.ok(map[string]any{"notifications": in.Notifications, "unread": in.Unread, "next_cursor": orNull(in.NextCursor)}, err)
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 )
 
-// statusClientGone stands, in logs and metrics, for a reply that nobody waited for.
+// statusClientGone is the status in logs and metrics of a request whose client disconnected before the reply.
 const statusClientGone = 499
 
 func (h *handlers) registerMetrics() error {

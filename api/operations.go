@@ -2,15 +2,11 @@ package api
 
 import (
 	"context"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/internal/platform/sqldb"
@@ -22,8 +18,8 @@ func (h *handlers) alive(c *call) error {
 	return c.reply(http.StatusOK, map[string]string{"status": "alive"})
 }
 
-// ready asks only for SQL: without Redis an instance still publishes, reads
-// timelines and takes events, and every instance would fail the check at once.
+// ready answers the readiness probe. It needs SQL but not Redis: without Redis an instance still publishes,
+// reads timelines and takes events, and a check of Redis would fail on every instance at once.
 func (h *handlers) ready(c *call) error {
 	if h.Serving.Err() != nil {
 		return fault.Unavailable.New("this instance is shutting down")
@@ -48,7 +44,7 @@ func (h *handlers) ready(c *call) error {
 }
 
 func (h *handlers) metrics() func(*call) error {
-	return plain(promhttp.HandlerFor(h.Metrics, promhttp.HandlerOpts{}))
+	return adaptHandler(promhttp.HandlerFor(h.Metrics, promhttp.HandlerOpts{}))
 }
 
 func (h *handlers) status(c *call) error {
@@ -57,23 +53,4 @@ func (h *handlers) status(c *call) error {
 		return err
 	}
 	return c.reply(http.StatusOK, status)
-}
-
-//go:embed openapi.yaml
-var openAPISource []byte
-
-var openAPIDocument = sync.OnceValues(func() ([]byte, error) {
-	var document map[string]any
-	if err := yaml.Unmarshal(openAPISource, &document); err != nil {
-		return nil, err
-	}
-	return json.MarshalIndent(document, "", " ")
-})
-
-func openAPI(c *call) error {
-	document, err := openAPIDocument()
-	if err == nil {
-		c.send(http.StatusOK, jsonType, document)
-	}
-	return err
 }

@@ -33,9 +33,9 @@ func parseOrigins(list []string, open bool) (map[string]bool, error) {
 	return origins, nil
 }
 
-// checkOrigin lets listed origins read replies. An open server has nothing but
-// its address to guard it, so it also refuses other sites' pages, and host
-// names that someone has pointed at loopback.
+// checkOrigin adds the CORS headers for an origin that is listed. A server without keys is protected only by
+// listening on loopback, so it also refuses requests from other sites' pages, and host names that someone has
+// pointed at loopback (DNS rebinding).
 func (h *handlers) checkOrigin(c *call) error {
 	origin := c.GetHeader("Origin")
 	listed := origin != "" && (h.origins[origin] || h.origins["*"])

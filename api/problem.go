@@ -8,7 +8,8 @@ import (
 	"github.com/trendline/trendline/internal/platform/fault"
 )
 
-// problem is an RFC 9457 reply, and the error for what only HTTP knows of.
+// problem is the body of an RFC 9457 reply. It also serves as the error for statuses that have no fault.Kind,
+// such as 401 and 429.
 type problem struct {
 	Status    int    `json:"status"`
 	Title     string `json:"title"`

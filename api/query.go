@@ -63,3 +63,11 @@ func boolean(text string) (bool, error) {
 	}
 	return value, nil
 }
+
+// ids returns the comma-separated values of the required query parameter "ids".
+func (c *call) ids() ([]string, error) {
+	if !c.query.Has("ids") {
+		return nil, fault.Invalid.New("ids: required, as in ?ids=1,2")
+	}
+	return strings.FieldsFunc(c.query.Get("ids"), func(r rune) bool { return r == ',' }), nil
+}

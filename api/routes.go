@@ -24,8 +24,8 @@ type route struct {
 	who          audience
 	handle       func(*call) error
 	params       []string // the query parameters that it takes
-	untimed      bool     // it bounds its own time
-	lasting      bool     // it is meant to take long, and so is never logged as slow
+	untimed      bool     // the handler sets its own time limit, in place of requestTimeout
+	longRunning  bool     // the route is meant to take long, and is never logged as slow
 }
 
 const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
@@ -37,12 +37,12 @@ func (h *handlers) routes() []route {
 		{method: get, path: "/metrics", handle: h.metrics()},
 		{method: get, path: "/v1/status", handle: h.status},
 		{method: get, path: "/debug/pprof/", handle: h.profileIndex},
-		{method: get, path: "/debug/pprof/:name", handle: h.profile, params: profileParams, untimed: true, lasting: true},
+		{method: get, path: "/debug/pprof/:name", handle: h.profile, params: profileParams, untimed: true, longRunning: true},
 	}
 	if h.settings.Role == "worker" {
 		return operations
 	}
-	pages, item := plain(dashboard.Handler()), []string{"category", "item"}
+	pages, item := adaptHandler(dashboard.Handler()), []string{"category", "item"}
 	return slices.Concat(operations, h.timelineRoutes(), listRoutes(), []route{
 		{method: get, path: "/", who: anyone, handle: pages},
 		{method: get, path: "/assets/*file", who: anyone, handle: pages},
@@ -59,8 +59,8 @@ func (h *handlers) routes() []route {
 		{method: put, path: "/v1/categories/:name", handle: h.putCategory},
 		{method: del, path: "/v1/categories/:name", handle: h.removeCategory},
 		{method: get, path: "/v1/blocklist", who: moderators, handle: blocklistRoute(h.blocklist), params: item},
-		{method: put, path: "/v1/blocklist", who: moderators, handle: blocklistRoute(moderate(h.Engine.Block)), params: item},
-		{method: del, path: "/v1/blocklist", who: moderators, handle: blocklistRoute(moderate(h.Engine.Unblock)), params: item},
+		{method: put, path: "/v1/blocklist", who: moderators, handle: blocklistRoute(changeBlocklist(h.Engine.Block)), params: item},
+		{method: del, path: "/v1/blocklist", who: moderators, handle: blocklistRoute(changeBlocklist(h.Engine.Unblock)), params: item},
 
 		{method: get, path: "/v1/webhooks", handle: h.listWebhooks},
 		{method: get, path: "/v1/webhooks/:name", handle: h.getWebhook},
@@ -68,7 +68,7 @@ func (h *handlers) routes() []route {
 		{method: del, path: "/v1/webhooks/:name", handle: h.deleteWebhook},
 
 		{method: post, path: "/v1/import/:kind", handle: h.importRows, params: importParams},
-		{method: get, path: "/v1/export/:kind", handle: exportRows, params: exportParams, untimed: true, lasting: true},
+		{method: get, path: "/v1/export/:kind", handle: exportRows, params: exportParams, untimed: true, longRunning: true},
 	})
 }
 
@@ -104,7 +104,7 @@ func (h *handlers) timelineRoutes() []route {
 		{method: del, path: "/v1/users/:id/suspension", who: moderators, handle: unsuspend},
 		{method: get, path: "/v1/users/:id/tweets", who: users, handle: tweetList((*service).UserTweets), params: newest},
 		{method: get, path: "/v1/users/:id/home", who: owner, handle: tweetList((*service).Home), params: []string{"limit", "cursor", "since_id", "collapse"}},
-		{method: get, path: "/v1/users/:id/home/stream", who: owner, handle: h.stream, params: []string{"since_id", "events", tokenParam}, untimed: true, lasting: true},
+		{method: get, path: "/v1/users/:id/home/stream", who: owner, handle: h.stream, params: []string{"since_id", "events", tokenParam}, untimed: true, longRunning: true},
 		{method: get, path: "/v1/users/:id/for-you", who: owner, handle: tweetList((*service).ForYou), params: own},
 		{method: get, path: "/v1/users/:id/suggestions", who: owner, handle: suggestions, params: []string{"limit"}},
 		{method: get, path: "/v1/users/:id/notifications", who: owner, handle: notifications, params: own},
@@ -112,24 +112,24 @@ func (h *handlers) timelineRoutes() []route {
 
 		{method: get, path: "/v1/users/:id/likes", who: users, handle: tweetList((*service).Likes), params: list},
 		{method: put, path: "/v1/users/:id/likes/:tweet", who: owner, handle: like},
-		{method: del, path: "/v1/users/:id/likes/:tweet", who: owner, handle: link((*service).Unlike, "tweet")},
+		{method: del, path: "/v1/users/:id/likes/:tweet", who: owner, handle: changePair((*service).Unlike, "tweet")},
 		{method: get, path: "/v1/users/:id/bookmarks", who: owner, handle: tweetList((*service).Bookmarks), params: own},
-		{method: put, path: "/v1/users/:id/bookmarks/:tweet", who: owner, handle: link((*service).Bookmark, "tweet")},
-		{method: del, path: "/v1/users/:id/bookmarks/:tweet", who: owner, handle: link((*service).Unbookmark, "tweet")},
+		{method: put, path: "/v1/users/:id/bookmarks/:tweet", who: owner, handle: changePair((*service).Bookmark, "tweet")},
+		{method: del, path: "/v1/users/:id/bookmarks/:tweet", who: owner, handle: changePair((*service).Unbookmark, "tweet")},
 
 		{method: get, path: "/v1/users/:id/followers", who: users, handle: related(timeline.Followers), params: list},
-		{method: put, path: "/v1/users/:id/followers/:follower", who: owner, handle: link((*service).AcceptFollower, "follower")},
-		{method: del, path: "/v1/users/:id/followers/:follower", who: owner, handle: link((*service).RemoveFollower, "follower")},
+		{method: put, path: "/v1/users/:id/followers/:follower", who: owner, handle: changePair((*service).AcceptFollower, "follower")},
+		{method: del, path: "/v1/users/:id/followers/:follower", who: owner, handle: changePair((*service).RemoveFollower, "follower")},
 		{method: get, path: "/v1/users/:id/requests", who: owner, handle: related(timeline.Requests), params: list},
 		{method: get, path: "/v1/users/:id/following", who: users, handle: related(timeline.Follows), params: list},
 		{method: put, path: "/v1/users/:id/following/:target", who: owner, handle: follow},
-		{method: del, path: "/v1/users/:id/following/:target", who: owner, handle: link((*service).Unfollow, "target")},
+		{method: del, path: "/v1/users/:id/following/:target", who: owner, handle: changePair((*service).Unfollow, "target")},
 		{method: get, path: "/v1/users/:id/mutes", who: owner, handle: related(timeline.Mutes), params: list},
-		{method: put, path: "/v1/users/:id/mutes/:target", who: owner, handle: link((*service).Mute, "target")},
-		{method: del, path: "/v1/users/:id/mutes/:target", who: owner, handle: link((*service).Unmute, "target")},
+		{method: put, path: "/v1/users/:id/mutes/:target", who: owner, handle: changePair((*service).Mute, "target")},
+		{method: del, path: "/v1/users/:id/mutes/:target", who: owner, handle: changePair((*service).Unmute, "target")},
 		{method: get, path: "/v1/users/:id/blocks", who: owner, handle: related(timeline.Blocks), params: list},
-		{method: put, path: "/v1/users/:id/blocks/:target", who: owner, handle: link((*service).Block, "target")},
-		{method: del, path: "/v1/users/:id/blocks/:target", who: owner, handle: link((*service).Unblock, "target")},
+		{method: put, path: "/v1/users/:id/blocks/:target", who: owner, handle: changePair((*service).Block, "target")},
+		{method: del, path: "/v1/users/:id/blocks/:target", who: owner, handle: changePair((*service).Unblock, "target")},
 
 		{method: get, path: "/v1/users/:id/groups", who: users, handle: groupsOf, params: list},
 		{method: get, path: "/v1/groups/:id", who: users, handle: getGroup, params: one},
@@ -137,13 +137,13 @@ func (h *handlers) timelineRoutes() []route {
 		{method: del, path: "/v1/groups/:id", who: users, handle: deleteGroup},
 		{method: get, path: "/v1/groups/:id/tweets", who: users, handle: tweetList((*service).GroupTweets), params: newest},
 		{method: get, path: "/v1/groups/:id/members", who: users, handle: userList((*service).Members), params: list},
-		{method: put, path: "/v1/groups/:id/members/:user", who: users, handle: link((*service).AddMember, "user")},
-		{method: del, path: "/v1/groups/:id/members/:user", who: users, handle: link((*service).RemoveMember, "user")},
+		{method: put, path: "/v1/groups/:id/members/:user", who: users, handle: changePair((*service).AddMember, "user")},
+		{method: del, path: "/v1/groups/:id/members/:user", who: users, handle: changePair((*service).RemoveMember, "user")},
 	}
 }
 
-// plain makes a route's handler of a standard one.
-func plain(handler http.Handler) func(*call) error {
+// adaptHandler adapts an http.Handler to a route's handler.
+func adaptHandler(handler http.Handler) func(*call) error {
 	return func(c *call) error {
 		handler.ServeHTTP(c.Writer, c.Request)
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/tracing"
 )
 
-// When a dependency is slow every request is, so the lines have a limit of their own.
+// When a dependency is slow, every request is slow, so the log of slow requests is rate limited.
 const (
 	slowLinesAtOnce    = 100
 	slowLinesPerSecond = 5
@@ -26,9 +26,9 @@ func newSlowLog() *slowLog {
 	return &slowLog{lines: rate.NewLimiter(slowLinesPerSecond, slowLinesAtOnce)}
 }
 
-func (h *handlers) watchesSlow(r route) bool { return h.settings.SlowRequest > 0 && !r.lasting }
+func (h *handlers) watchesSlow(r route) bool { return h.settings.SlowRequest > 0 && !r.longRunning }
 
-// logIfSlow says where a slow request's time went. The parts add up to took.
+// logIfSlow logs where a slow request's time went. The parts that it logs add up to took.
 func (h *handlers) logIfSlow(c *call, r route, status int, took time.Duration) {
 	if !h.watchesSlow(r) || took < h.settings.SlowRequest {
 		return

@@ -12,11 +12,8 @@ import (
 	"github.com/trendline/trendline/timeline"
 )
 
-const (
-	shownSamples = 3
-	// idsAtOnce is the most that one lookup of tweets or profiles takes.
-	idsAtOnce = 200
-)
+// shownSamples is how many of a story's tweets a reply holds.
+const shownSamples = 3
 
 var storiesParams = []string{"limit", "window", scopeParam, viewerParam}
 
@@ -79,7 +76,7 @@ func (c *call) visibleSamples(stories []story.Story) (map[timeline.ID]timeline.T
 		}
 	}
 	visible := map[timeline.ID]timeline.Tweet{}
-	for some := range slices.Chunk(refs, idsAtOnce) {
+	for some := range slices.Chunk(refs, maxLimit) {
 		tweets, err := c.timelines().GetMany(c.ctx, some)
 		if err != nil {
 			return nil, err
@@ -97,6 +94,7 @@ func (c *call) visibleSamples(stories []story.Story) (map[timeline.ID]timeline.T
 	return visible, nil
 }
 
+// mutedAuthors returns which of the tweets' authors the viewer has muted. Without a viewer it returns nil.
 func (c *call) mutedAuthors(tweets []timeline.Tweet) (map[string]bool, error) {
 	var authors []string
 	for _, tweet := range tweets {

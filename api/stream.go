@@ -5,22 +5,18 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline"
 )
 
-const (
-	heartbeat         = 15 * time.Second // keeps proxies from closing a quiet stream
-	maxStreamsForUser = 16
-)
+// heartbeat is how often an idle stream gets a comment, which keeps proxies from closing it.
+const heartbeat = 15 * time.Second
 
-// stream sends a home timeline's new tweets, and what else is asked for, as server-sent events. Nothing is
-// queued for a client: one that stops reading fails the write deadline.
+// stream sends a home timeline's new tweets as server-sent events, along with any other types of event that
+// the client asks for. Nothing is queued for a client: one that stops reading is disconnected by the write
+// deadline.
 func (h *handlers) stream(c *call) error {
 	user := c.caller.User
 	if err := h.streams.open(c, h.settings.MaxStreams); err != nil {
@@ -44,8 +40,8 @@ func (h *handlers) stream(c *call) error {
 		h.streams.close(user)
 		return nil
 	}
-	ctx, stop := h.streamLife(c)
-	c.replyAtLength(stop, func(write func([]byte) error) {
+	ctx, stop := h.streamContext(c)
+	c.streamReply(stop, func(write func([]byte) error) {
 		defer h.streams.close(user)
 		defer stream.Close()
 		defer stop()
@@ -83,48 +79,10 @@ func nextFrame(ctx context.Context, stream *timeline.Stream) []byte {
 	return fmt.Appendf(nil, "event: %s\nid: %s\ndata: %s\n\n", event.Type, event.PollID, data)
 }
 
-// streamLife ends when the caller's token expires, or the server drains.
-func (h *handlers) streamLife(c *call) (context.Context, context.CancelFunc) {
+// streamContext returns a context that ends when the caller's token expires or the server drains.
+func (h *handlers) streamContext(c *call) (context.Context, context.CancelFunc) {
 	if c.caller.User == "" {
 		return context.WithCancel(h.Serving)
 	}
 	return context.WithTimeout(h.Serving, c.caller.Expires.Sub(h.Now()))
-}
-
-// streamCount counts open streams, in all and for each user with a token.
-type streamCount struct {
-	mu     sync.Mutex
-	all    int
-	byUser map[string]int
-}
-
-func (s *streamCount) open(c *call, most int) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.all >= most {
-		return fault.Unavailable.New("this instance has its limit of %d streams open", most)
-	}
-	if c.caller.User != "" && s.byUser[c.caller.User] >= maxStreamsForUser {
-		c.Header("Retry-After", "5")
-		return &problem{Status: http.StatusTooManyRequests, Code: "rate_limited",
-			Detail: fmt.Sprintf("this user has the limit of %d streams open", maxStreamsForUser)}
-	}
-	s.all++
-	s.byUser[c.caller.User]++
-	return nil
-}
-
-func (s *streamCount) close(user string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.all--
-	if s.byUser[user]--; s.byUser[user] == 0 {
-		delete(s.byUser, user)
-	}
-}
-
-func (s *streamCount) total() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.all
 }

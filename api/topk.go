@@ -18,6 +18,8 @@ var (
 	historyParams = []string{"category", "item", "window", scopeParam, "viewer"}
 )
 
+// rankingQuery reads the parameters that /v1/topk and /v1/trending share. size names the parameter for the
+// length of the list.
 func (c *call) rankingQuery(size string) (trending.Query, error) {
 	q := trending.Query{Category: c.query.Get("category"), By: trending.Ranking(c.query.Get("by")), Scope: c.scope()}
 	err := cmp.Or(
@@ -43,8 +45,8 @@ func (h *handlers) topK(c *call) error {
 		}
 		top = h.exactTop
 		c.ctx = c.withCaller(c.Request.Context()) // An exact count has a time limit of its own.
-		c.writeBy(time.Time{})
-		defer c.extend()
+		c.setWriteDeadline(time.Time{})
+		defer c.extendWriteDeadline()
 	}
 	result, err := top(c.ctx, q)
 	if err != nil {
@@ -53,7 +55,8 @@ func (h *handlers) topK(c *call) error {
 	return c.replyCached(result, func() any { return result })
 }
 
-// exactTop holds an exact count to the category's settings, which the archive does not know.
+// exactTop answers exact=true. It first checks the category and the scope against the category's settings,
+// which the archive does not know.
 func (h *handlers) exactTop(ctx context.Context, q trending.Query) (*trending.Result, error) {
 	category, err := ingest.ParseCategory(q.Category)
 	if err != nil {

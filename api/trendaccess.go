@@ -28,8 +28,8 @@ func trendRead(handle func(*call) error) func(*call) error {
 	}
 }
 
-// withCaller names the caller in a context. A user id has no control character, so a
-// server key's id never equals a token's.
+// withCaller returns a context that names the caller to the engine's fair queue. A server key's name has a
+// newline in it, which no user id may have, so it never equals a user's.
 func (c *call) withCaller(ctx context.Context) context.Context {
 	if c.caller.User != "" {
 		return fair.WithCaller(ctx, c.caller.User)

@@ -72,7 +72,8 @@ func (c *call) published(tweet timeline.Tweet, created bool, err error) error {
 	return c.reply(http.StatusCreated, tweet)
 }
 
-// userIDs keeps nil apart from an empty list.
+// userIDs converts ids to strings. Nil stays nil, because an absent list and an empty one mean different
+// things.
 func userIDs(ids []wire.ID) []string {
 	if ids == nil {
 		return nil

@@ -45,7 +45,7 @@ func unsuspend(c *call) error { return c.noContent(c.timelines().Unsuspend(c.ctx
 func (h *handlers) erase(c *call) error {
 	ctx, cancel := context.WithTimeout(c.ctx, eraseTimeout)
 	defer cancel()
-	c.writeBy(time.Now().Add(eraseTimeout + writeTimeout))
+	c.setWriteDeadline(time.Now().Add(eraseTimeout + writeTimeout))
 	return c.noContent(h.Timelines.Erase(ctx, c.param("id")))
 }
 
@@ -67,7 +67,8 @@ func follow(c *call) error {
 	return c.noContent(err)
 }
 
-// link serves a change between the path's id and its parameter of another name.
-func link(change func(*timeline.Service, context.Context, string, string) error, other string) func(*call) error {
+// changePair returns a handler that calls change with two ids from the path: the parameter id, and the parameter
+// that other names.
+func changePair(change func(*timeline.Service, context.Context, string, string) error, other string) func(*call) error {
 	return func(c *call) error { return c.noContent(change(c.timelines(), c.ctx, c.param("id"), c.param(other))) }
 }

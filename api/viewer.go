@@ -29,8 +29,8 @@ func (c *call) checkViewer() error {
 	return nil
 }
 
-// timelines returns the timelines as the request's viewer has them: a token's user, or
-// the one that a server key names, or else nobody, who sees everything.
+// timelines returns the timelines as the request's viewer sees them. The viewer is a token's user, or the
+// user that a server key names in the parameter viewer. A server key that names nobody sees everything.
 func (c *call) timelines() *timeline.Service {
 	return c.h.Timelines.As(cmp.Or(c.caller.User, c.query.Get(viewerParam)))
 }

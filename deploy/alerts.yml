@@ -25,7 +25,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          action: The database takes no writes. Point its address at the primary, or promote the standby.
+          action: The database takes no writes. Point its address at the primary, or promote the standby. On Citus, a worker may be down; bring it back.
       - alert: TrendlineReplicaUnused
         expr: trendline_replicas_usable < trendline_replicas
         for: 10m

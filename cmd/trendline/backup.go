@@ -19,7 +19,7 @@ type backupFlags struct {
 	config.Storage `embed:"" group:"Storage"`
 }
 
-// Validate is called by the parser. It refuses what serve would.
+// Validate is called by the parser. It refuses the storage settings that serve would refuse.
 func (f *backupFlags) Validate() error {
 	settings := config.Defaults()
 	settings.Storage = f.Storage
@@ -53,11 +53,12 @@ func (c *backupCmd) Run(ctx context.Context, con *console) error {
 	case err != nil:
 		return err
 	}
-	fmt.Fprintf(con.out, "Backed up %s to %s.\n", contents(m), c.Dir)
+	fmt.Fprintf(con.out, "Backed up %s to %s.\n", describeBackup(m), c.Dir)
 	return nil
 }
 
-func contents(m backup.Manifest) string {
+// describeBackup says in words what a backup holds, for the middle of a sentence.
+func describeBackup(m backup.Manifest) string {
 	if !m.Archive {
 		return fmt.Sprintf("%d rows, without the archive,", m.Rows())
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/trendline/trendline/internal/platform/config"
 )
 
-// checkEnvironment catches mistyped settings, and makes an empty variable mean
-// the default, as it must for compose files that pass on what may be unset.
+// checkEnvironment reports mistyped TRENDLINE_ variables. It also unsets the empty ones, so that they mean
+// the default: a compose file passes an unset variable on as an empty one.
 func checkEnvironment(app *kong.Application, con *console) error {
 	var known []string
 	for _, command := range app.Children {

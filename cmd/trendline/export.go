@@ -39,7 +39,7 @@ func (c *exportCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	var rows int64
-	err = writeWhole(c.Output, 0o600, func(w io.Writer) (err error) { // An export has what is private too.
+	err = writeAtomically(c.Output, 0o600, func(w io.Writer) (err error) { // Only the owner may read it, since it holds private data.
 		if !strings.HasSuffix(c.Output, ".gz") {
 			rows, err = server.Export(ctx, c.Kind, w)
 			return err

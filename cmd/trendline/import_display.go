@@ -17,7 +17,7 @@ import (
 
 // importDisplay shows an import's notes and bad rows, and on a terminal its progress.
 type importDisplay struct {
-	mu       sync.Mutex // retries are told from outside the importer
+	mu       sync.Mutex // The client reports its retries from another goroutine than the importer's.
 	out      io.Writer
 	terminal bool
 	bar      *progressbar.ProgressBar

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 )
 
-// writeWhole replaces a file with what write gives it, or leaves it as it was.
-// A folder that cannot be written is found before write is called.
-func writeWhole(name string, perm os.FileMode, write func(io.Writer) error) error {
+// writeAtomically replaces a file atomically with what write produces. After an error the file is as it was. A
+// folder that cannot be written to is reported before write is called.
+func writeAtomically(name string, perm os.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("--output: %s is not a plain file; redirect standard output instead", name)
 	}

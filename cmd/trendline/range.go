@@ -26,7 +26,7 @@ func (f *rangeFlags) query(by string) trending.Query {
 		By: trending.Ranking(by), HalfLife: time.Duration(f.HalfLife), Scope: trending.Scope(f.Scope)}
 }
 
-// params is query as the API takes it.
+// params returns the same query as the method query does, as the API's URL parameters.
 func (f *rangeFlags) params(by string) url.Values {
 	params := url.Values{"category": {f.Category}, "k": {strconv.Itoa(f.K)}, "by": {by}}
 	for name, d := range map[string]config.Duration{"window": f.Window, "half_life": f.HalfLife} {

@@ -77,7 +77,7 @@ func (c *recountCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	if c.Output != "" && c.Output != "-" {
-		return writeWhole(c.Output, 0o644, write)
+		return writeAtomically(c.Output, 0o644, write)
 	}
 	return write(con.out)
 }

@@ -30,7 +30,7 @@ func (c *restoreCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(con.out, "Restored %s as of %s.\n", contents(restored.Manifest), restored.TakenAt.Format(time.RFC3339))
+	fmt.Fprintf(con.out, "Restored %s as of %s.\n", describeBackup(restored.Manifest), restored.TakenAt.Format(time.RFC3339))
 	if n := restored.Webhooks(); n > 0 {
 		fmt.Fprintf(con.out, "Webhooks are paused (%d in all). Resume each with PUT /v1/webhooks/NAME {\"paused\": false}.\n", n)
 	}

@@ -18,7 +18,8 @@ const stopTimeout = 25 * time.Second
 
 type serveCmd struct {
 	config.Settings `embed:""`
-	// It has no variable, which would stay set and take the archive at every start.
+	// ClaimArchive has no environment variable, because one would stay set and take the archive at every
+	// start.
 	ClaimArchive bool `group:"Storage" help:"Take the archive from any copy of this database that holds it."`
 }
 

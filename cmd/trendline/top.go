@@ -93,7 +93,8 @@ func (c *topCmd) fetch(ctx context.Context, server *client.Client) (string, erro
 	return fetchAs(ctx, server, "/v1/topk", query, c.JSON, topTable)
 }
 
-// fetchAs returns a reply as layout shows it, or as it is.
+// fetchAs gets a path from the server. It returns the reply as layout formats it or, with asJSON, as the
+// server sent it.
 func fetchAs[Reply any](ctx context.Context, server *client.Client, path string, query url.Values, asJSON bool, layout func(*Reply) string) (string, error) {
 	var raw json.RawMessage
 	if err := server.Get(ctx, path, query, &raw); err != nil {
@@ -109,7 +110,8 @@ func fetchAs[Reply any](ctx context.Context, server *client.Client, path string,
 	return layout(&reply), nil
 }
 
-// frame is one update of a watched list: drawn over the last on a terminal, and after it elsewhere.
+// frame returns the text of one update of a watched list. On a terminal it overwrites the previous update,
+// and elsewhere it follows it.
 func (c *topCmd) frame(text string, con *console) string {
 	switch {
 	case c.JSON:

@@ -16,7 +16,8 @@ import (
 // maxItemWidth keeps one long item from pushing every figure off the screen. It is still printed whole.
 const maxItemWidth = 48
 
-// topTable lays out a list, with the columns that say something about it.
+// topTable formats a list as a table. It leaves out the columns that would add nothing, such as the score of
+// a ranking by count.
 func topTable(r *trending.Result) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s by %s, %s\n", printable.String(title(r.Category, r.Scope)), printable.String(string(r.By)), timeRange(r.Start, r.End))
@@ -94,7 +95,7 @@ func usersCell(item trending.Item) string {
 	return grouped.Sprint(item.Users)
 }
 
-// aligned pads cells to one width on the screen, where an ideograph takes two places.
+// aligned pads cells to the same width on a terminal, where an ideograph takes two columns.
 func aligned(cells []string, left bool) []string {
 	width := 0
 	for _, cell := range cells {

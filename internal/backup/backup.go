@@ -60,7 +60,7 @@ type writer struct {
 	buf   bytes.Buffer
 }
 
-// staging holds the files that were copied before the snapshot.
+// staging returns the folder for the archive files that are copied before the snapshot begins.
 func (w *writer) staging() string { return filepath.Join(w.dir, "staging") }
 
 func (w *writer) begin() error {
@@ -75,7 +75,7 @@ func (w *writer) begin() error {
 	if err := os.Chmod(w.dir, dirMode); err != nil {
 		return err
 	}
-	return os.Mkdir(w.staging(), dirMode) // Of two backups that start at once, this lets one go on.
+	return os.Mkdir(w.staging(), dirMode) // If two backups start at once in this folder, this fails for one of them.
 }
 
 func (w *writer) discard() (err error) {
@@ -103,7 +103,8 @@ func (w *writer) fill(ctx context.Context) error {
 	return syncTree(w.dir)
 }
 
-// stage copies a file that the snapshot will probably name. One that is gone may have been replaced.
+// stage copies an archive file before the snapshot begins. A missing file is skipped, since it may have been
+// replaced by now; keep fails if the snapshot still names it.
 func (w *writer) stage(ctx context.Context, f archive.File) error {
 	if err := w.files.Get(ctx, f, &w.buf); errors.Is(err, archive.ErrMissing) {
 		return nil
@@ -113,7 +114,8 @@ func (w *writer) stage(ctx context.Context, f archive.File) error {
 	return writeFile(filepath.Join(w.staging(), archivePath(f.Path)), w.buf.Bytes())
 }
 
-// keep adds a file of the snapshot to the backup.
+// keep adds an archive file that the snapshot names to the backup. It moves the staged copy if there is one,
+// and otherwise fetches the file.
 func (w *writer) keep(ctx context.Context, f archive.File) error {
 	w.Files++
 	name := filepath.Join(w.dir, archivePath(f.Path))
@@ -145,7 +147,7 @@ func (w *writer) copySnapshot(ctx context.Context, tx *sql.Tx) (err error) {
 			return err
 		}
 	}
-	names, err := present(ctx, w.db, tx)
+	names, err := existingTables(ctx, w.db, tx)
 	if err != nil {
 		return err
 	}
@@ -156,8 +158,8 @@ func (w *writer) copySnapshot(ctx context.Context, tx *sql.Tx) (err error) {
 		}
 		w.Tables = append(w.Tables, t)
 	}
-	if found, err := w.db.HasTable(ctx, tx, serial); err != nil || !found {
+	if found, err := w.db.HasTable(ctx, tx, serialTable); err != nil || !found {
 		return err
 	}
-	return tx.QueryRowContext(ctx, w.db.Pick(`SELECT last_value FROM `, `SELECT last FROM `)+serial).Scan(&w.Serial)
+	return tx.QueryRowContext(ctx, w.db.Pick(`SELECT last_value FROM `, `SELECT last FROM `)+serialTable).Scan(&w.Serial)
 }

@@ -54,7 +54,7 @@ func (m Manifest) Rows() (n int64) {
 
 func (m Manifest) checksum() string {
 	m.SHA256 = ""
-	text, _ := json.Marshal(m) // It has only strings, numbers and a time of today.
+	text, _ := json.Marshal(m) // Strings, numbers and a recent time always encode.
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
 }

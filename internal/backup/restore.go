@@ -23,8 +23,8 @@ type Restored struct {
 	MissingFiles []string
 }
 
-// Restore loads the backup in dir into an empty database, and claims the archive for that. It writes
-// nothing until all of the backup has been checked, and the rows in one transaction.
+// Restore loads the backup in dir into an empty database, and claims the archive for that database. It writes
+// nothing until the whole backup has been verified, and it loads all rows in one transaction.
 func Restore(ctx context.Context, dir string, opts Options) (Restored, error) {
 	m, err := readManifest(dir)
 	if err != nil {
@@ -72,7 +72,8 @@ func Restore(ctx context.Context, dir string, opts Options) (Restored, error) {
 	return restored, err
 }
 
-// distribute has the rows go straight to Citus's workers, unless they must be migrated first.
+// distribute distributes the empty tables if the database has Citus workers, so that the rows are loaded
+// straight into them. It does nothing for a backup whose rows must be migrated first.
 func (m Manifest) distribute(ctx context.Context, db *sqldb.DB) error {
 	migrating := slices.ContainsFunc(m.Tables, func(t table) bool { return t.Name == "tl_backfills" && t.Rows > 0 })
 	if workers, err := db.Workers(ctx); err != nil || workers == 0 || migrating || m.Schema < sqldb.LatestVersion() {
@@ -81,7 +82,8 @@ func (m Manifest) distribute(ctx context.Context, db *sqldb.DB) error {
 	return db.Distribute(ctx)
 }
 
-// missingFiles reads an archive that was kept apart from the backup, and may have been compacted since.
+// missingFiles returns the paths of the files that the database names and the archive lacks. An archive that
+// was kept apart from the backup may have been compacted since the backup was made.
 func missingFiles(ctx context.Context, db *sqldb.DB, files *archive.Archive) (paths []string, err error) {
 	var buf bytes.Buffer
 	err = archive.EachFile(ctx, db.Read, func(f archive.File) error {
@@ -97,9 +99,10 @@ func missingFiles(ctx context.Context, db *sqldb.DB, files *archive.Archive) (pa
 	return paths, nil
 }
 
-// checkEmpty accepts a database without our tables, or as a restore that failed leaves them.
+// checkEmpty refuses a database that a server has used. It accepts one without Trendline's tables, and one
+// with the empty tables that a failed restore leaves.
 func (m Manifest) checkEmpty(ctx context.Context, db *sqldb.DB, q sqldb.Querier) error {
-	names, err := present(ctx, db, q)
+	names, err := existingTables(ctx, db, q)
 	if err != nil {
 		return err
 	}
@@ -107,7 +110,7 @@ func (m Manifest) checkEmpty(ctx context.Context, db *sqldb.DB, q sqldb.Querier)
 		var used bool
 		if err := q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM `+name+`)`).Scan(&used); err != nil {
 			return err
-		} else if used && !slices.Contains(seeded, name) {
+		} else if used && !slices.Contains(seededTables, name) {
 			return fmt.Errorf("the database is not empty (%s has rows): restore into one that no server has used", name)
 		}
 	}
@@ -137,7 +140,7 @@ func (m Manifest) load(ctx context.Context, db *sqldb.DB, tx *sql.Tx, dir string
 	}
 	for _, t := range m.Tables {
 		var err error
-		if slices.Contains(seeded, t.Name) {
+		if slices.Contains(seededTables, t.Name) {
 			_, err = tx.ExecContext(ctx, `DELETE FROM `+t.Name)
 		}
 		if err == nil {
@@ -158,8 +161,9 @@ func (m Manifest) load(ctx context.Context, db *sqldb.DB, tx *sql.Tx, dir string
 	if err := m.pauseWebhooks(ctx, tx); err != nil {
 		return err
 	}
-	// Another epoch voids the cached timelines, and marks clients' poll ids as old. It must also differ
-	// from that of an earlier restore of this backup, and a step of 1 means a poll id from the future.
+	// A new epoch invalidates the cached timelines, and marks clients' poll ids as old. The step is random,
+	// so that two restores of one backup get different epochs. It is at least 2, because a difference of 1
+	// marks a poll id that is ahead of the change log.
 	_, err := tx.ExecContext(ctx, `UPDATE tl_changes SET epoch = epoch + $1`, 2+rand.Int64N(1<<24))
 	return err
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// copied lists the tables that a backup holds, of every version of the schema.
-var copied = []string{
+// backedUpTables lists the tables that a backup holds, of every version of the schema.
+var backedUpTables = []string{
 	"tl_log_partitions", "tl_log", "tl_log_keys", "tl_log_cursors", "tl_log_state", "tl_buckets",
 	"tl_categories", "tl_removed_categories", "tl_scopes", "tl_blocklist",
 	"tl_webhooks", "tl_webhook_messages", "tl_webhook_bursts",
@@ -20,18 +20,19 @@ var copied = []string{
 	"tl_changes", "tl_consumers", "tl_backfills",
 }
 
-// seeded lists those of them to which the migrations give rows.
-var seeded = []string{"tl_archive", "tl_consumers"}
+// seededTables lists the tables into which the migrations insert rows, so that they are not empty in a new
+// database.
+var seededTables = []string{"tl_archive", "tl_consumers"}
 
 const (
 	archiveFiles = "tl_archive_files"
-	// serial is a sequence on PostgreSQL and a table on SQLite, so the manifest holds its value.
-	serial = "tl_serial"
+	// serialTable is a sequence on PostgreSQL and a table on SQLite, so the manifest holds its value.
+	serialTable = "tl_serial"
 )
 
-// present returns the copied tables that the database's version of the schema has.
-func present(ctx context.Context, db *sqldb.DB, q sqldb.Querier) (names []string, err error) {
-	for _, name := range copied {
+// existingTables returns those of backedUpTables that exist in the database's version of the schema.
+func existingTables(ctx context.Context, db *sqldb.DB, q sqldb.Querier) (names []string, err error) {
+	for _, name := range backedUpTables {
 		if found, err := db.HasTable(ctx, q, name); err != nil {
 			return nil, err
 		} else if found {
@@ -41,7 +42,8 @@ func present(ctx context.Context, db *sqldb.DB, q sqldb.Querier) (names []string
 	return names, nil
 }
 
-// liftTimeout lets a transaction's statements take as long as a whole table needs.
+// liftTimeout turns off PostgreSQL's statement timeout for a transaction, since one statement copies a whole
+// table.
 func liftTimeout(ctx context.Context, db *sqldb.DB, tx sqldb.Querier) (err error) {
 	if db.Postgres {
 		_, err = tx.ExecContext(ctx, `SET LOCAL statement_timeout = 0`)

@@ -17,7 +17,7 @@ var leftOut = map[string]string{
 	"tl_schema":        "a restore migrates",
 	"tl_archive_turns": "these are leases",
 	"tl_claims":        "a restored database must not pass for the original",
-	serial:             "the manifest holds its value",
+	serialTable:        "the manifest holds its value",
 }
 
 func TestEveryTableIsCovered(t *testing.T) {
@@ -28,11 +28,11 @@ func TestEveryTableIsCovered(t *testing.T) {
 			`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'`))
 		must(t, err)
 		for _, name := range names {
-			if !slices.Contains(copied, name) && leftOut[name] == "" {
+			if !slices.Contains(backedUpTables, name) && leftOut[name] == "" {
 				t.Errorf("backups lack %s: add it to copied, in tables.go", name)
 			}
 		}
-		if len(names) < len(copied) {
+		if len(names) < len(backedUpTables) {
 			t.Errorf("the database has only %v", names)
 		}
 		_, err = Restore(t.Context(), openSite(t, emptyAt(t, url)).backup(), emptyAt(t, url))
@@ -68,7 +68,7 @@ func TestEveryValueMovesBetweenTheStores(t *testing.T) {
 	t.Parallel()
 	opts := func(url string) Options { return Options{DatabaseURL: url, ArchiveURL: t.TempDir(), NoArchive: true} }
 	first := openSite(t, opts(testserver.SQLiteURL(t)))
-	for _, name := range copied {
+	for _, name := range backedUpTables {
 		first.fill(name)
 	}
 	_, err := first.db.Write.Exec(`UPDATE tl_serial SET last = 41; UPDATE tl_log_partitions SET owner = '', lease_until = 0;
@@ -77,7 +77,7 @@ func TestEveryValueMovesBetweenTheStores(t *testing.T) {
 	second := restore(t, first.backup(), opts(testserver.PostgresURL(t)))
 	third := restore(t, second.backup(), opts(testserver.SQLiteURL(t)))
 
-	for _, name := range copied {
+	for _, name := range backedUpTables {
 		query := `SELECT * FROM ` + name
 		if name == "tl_changes" {
 			query = `SELECT seq, stamp, epoch - (SELECT min(epoch) FROM tl_changes) AS epoch, clock, lag, at, body FROM tl_changes`

@@ -23,13 +23,13 @@ func damaged(name string, cause error) error {
 	return fmt.Errorf("the backup is damaged or incomplete: %s: %w", name, cause)
 }
 
-// verify reads all of a backup that is to be restored.
+// verify reads every file of a backup, and checks it against its checksum.
 func (m Manifest) verify(ctx context.Context, dir string) error {
 	if m.Marker != "" && !filepath.IsLocal(m.Marker) {
 		return damaged(m.Marker, errOutside)
 	}
 	for _, t := range m.Tables {
-		if !slices.Contains(copied, t.Name) {
+		if !slices.Contains(backedUpTables, t.Name) {
 			return damaged(manifestName, fmt.Errorf("it has the unknown table %q", t.Name))
 		}
 		if err := ctx.Err(); err != nil {

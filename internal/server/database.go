@@ -2,11 +2,7 @@ package server
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
-	"maps"
-
-	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
@@ -14,7 +10,8 @@ import (
 // trendConns is the trends' share of the connections to PostgreSQL. Timelines get the rest.
 func (s *Server) trendConns() int { return max(sqldb.MinConns, s.settings.DatabasePool/4) }
 
-// warnOfPublicTables comes after the migrations, whose tables get the database's default grants.
+// warnOfPublicTables logs a warning if a role that serves the internet can read the tables. It must run after
+// the migrations, because new tables get the database's default grants.
 func (s *Server) warnOfPublicTables(ctx context.Context) error {
 	roles, err := s.db.PublicReaders(ctx)
 	if err != nil {
@@ -25,27 +22,4 @@ func (s *Server) warnOfPublicTables(ctx context.Context) error {
 			"move them to a schema of their own, as docs/postgresql.md says", "roles", roles)
 	}
 	return nil
-}
-
-// poolCollector reports on each pool of connections to PostgreSQL.
-type poolCollector struct{ *Server }
-
-func (poolCollector) Describe(chan<- *prometheus.Desc) {}
-
-func (p poolCollector) Collect(out chan<- prometheus.Metric) {
-	if !p.db.Postgres {
-		return
-	}
-	pools := map[string]sql.DBStats{"trends": p.db.Write.Stats()}
-	maps.Copy(pools, p.Timelines.Pools())
-	for pool, stats := range pools {
-		put := func(name string, kind prometheus.ValueType, value float64, help string) {
-			out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+"database_pool_"+name, help, []string{"pool"}, nil), kind, value, pool)
-		}
-		put("max_connections", prometheus.GaugeValue, float64(stats.MaxOpenConnections), "The pool's share of TRENDLINE_DATABASE_POOL.")
-		put("open_connections", prometheus.GaugeValue, float64(stats.OpenConnections), "Connections that are open.")
-		put("in_use_connections", prometheus.GaugeValue, float64(stats.InUse), "Connections that are in use.")
-		put("waits_total", prometheus.CounterValue, float64(stats.WaitCount), "Times that work had to wait for a connection.")
-		put("wait_seconds_total", prometheus.CounterValue, stats.WaitDuration.Seconds(), "The time that it waited.")
-	}
 }

@@ -1,7 +1,7 @@
-// Package server puts an instance together from its settings: Redis, SQL, the
-// two libraries, the archive, Kafka and the HTTP API.
+// Package server assembles an instance from its settings: Redis, SQL, the trending and timeline libraries,
+// the archive, webhooks, Kafka and the HTTP API.
 //
-// Parts start in the order of their dependence and stop in the reverse, so that
-// a request in flight still has all that it needs, and all that was
-// acknowledged is in SQL before the process ends.
+// Each part starts after the parts that it depends on, and stops before them. So a request that is in flight
+// during a shutdown still has all that it needs, and every acknowledged write is in SQL before the process
+// ends.
 package server

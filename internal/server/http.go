@@ -26,7 +26,8 @@ const (
 	idleTimeout   = 2 * time.Minute
 	drainTimeout  = 15 * time.Second
 	maxHeader     = 32 << 10
-	// maxConnections is besides event streams. Further ones wait in the kernel's queue.
+	// maxConnections is how many connections are accepted beyond the limit on event streams. Further ones
+	// wait in the kernel's queue.
 	maxConnections = 4096
 )
 
@@ -92,11 +93,8 @@ func (s *Server) handler(serving context.Context) (http.Handler, error) {
 	b := backend.Backend{
 		Engine: s.Engine, Pipeline: s.Pipeline, Timelines: s.Timelines, Stories: s.stories, Redis: s.Redis.Client, Exact: s.Exact.Top,
 		Verifier: s.verifier, Metrics: registry, Status: s.status(registry), Serving: serving, Now: s.opts.Now, Logger: s.opts.Logger,
-		Tracer: s.tracer,
+		Tracer: s.tracer, Webhooks: s.Webhooks, RedisRefusal: s.Redis.Refusal, CheckWritable: s.db.CheckWritable,
 	}
-	b.Webhooks = s.Webhooks
-	b.RedisRefusal = s.Redis.Refusal
-	b.CheckWritable = s.db.CheckWritable
 	if s.kafka != nil {
 		b.Publish = s.kafka.Publish
 	}

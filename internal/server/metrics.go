@@ -16,13 +16,13 @@ const (
 
 func (s *Server) metrics() *prometheus.Registry {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), partsCollector{s})
-	registry.MustRegister(poolCollector{s}, webhookCollector{s})
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), partsCollector{s},
+		poolCollector{s}, webhookCollector{s})
 	return registry
 }
 
-// partsCollector asks each part for its figures when scraped. It describes
-// nothing ahead, since a part that is down reports nothing.
+// partsCollector asks each part of the server for its figures at every scrape. Its Describe sends nothing,
+// which makes it an unchecked collector, because the metrics of a part that is down are left out.
 type partsCollector struct{ *Server }
 
 func (partsCollector) Describe(chan<- *prometheus.Desc) {}

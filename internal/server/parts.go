@@ -18,6 +18,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/redisconn"
 	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/story"
+	"github.com/trendline/trendline/internal/webhook"
 	"github.com/trendline/trendline/timeline"
 	"github.com/trendline/trendline/trending"
 )
@@ -54,8 +55,8 @@ func (s *Server) openRedis(ctx context.Context) (err error) {
 	return err
 }
 
-// lockDataDir keeps out a second instance, whose own private Redis would get
-// only half of the deliveries.
+// lockDataDir keeps a second instance out of the data folder. Each would have a private Redis, and each of
+// those would get only some of the deliveries.
 func (s *Server) lockDataDir() error {
 	dir := s.settings.DataDir
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -157,4 +158,12 @@ func (s *Server) openKafka(context.Context) (err error) {
 		s.onClose(func() error { s.kafka.Close(); return nil })
 	}
 	return err
+}
+
+func (s *Server) openWebhooks(context.Context) error {
+	s.Webhooks = webhook.New(s.db, webhook.Options{
+		Timelines: s.Timelines, Engine: s.Engine, Buckets: s.Pipeline.Store, Now: s.opts.Now, Logger: s.opts.Logger,
+	})
+	s.runUntilClose(func(ctx context.Context) { s.Webhooks.Run(ctx, s.works()) })
+	return nil
 }

@@ -53,7 +53,8 @@ type Server struct {
 
 	settings config.Settings
 	opts     Options
-	// injectedClock is nil unless the caller set Options.Now. Tweets are then stamped by the database.
+	// injectedClock is Options.Now as the caller gave it. If it is nil, tweets are stamped by the database's
+	// clock.
 	injectedClock func() time.Time
 	verifier      *access.Verifier
 	tracer        trace.Tracer // nil while tracing is off
@@ -110,20 +111,26 @@ func (s *Server) onClose(stop func() error) {
 	s.stops = append(s.stops, func(context.Context) error { return stop() })
 }
 
+// works reports whether this instance's role includes the background work.
 func (s *Server) works() bool { return s.settings.Role != "api" }
 
 func (s *Server) startWorkers(context.Context) error {
-	if !s.works() {
-		return nil
+	if s.works() {
+		s.runUntilClose(s.Archive.Run, func(ctx context.Context) { s.Exact.RunCorrections(ctx, s.Pipeline) })
 	}
+	return nil
+}
+
+// runUntilClose runs each loop in a goroutine. Close cancels their context, and waits for them to return.
+func (s *Server) runUntilClose(loops ...func(context.Context)) {
 	ctx, cancel := context.WithCancel(context.Background())
-	var workers sync.WaitGroup
-	workers.Go(func() { s.Archive.Run(ctx) })
-	workers.Go(func() { s.Exact.RunCorrections(ctx, s.Pipeline) })
+	var running sync.WaitGroup
+	for _, loop := range loops {
+		running.Go(func() { loop(ctx) })
+	}
 	s.onClose(func() error {
 		cancel()
-		workers.Wait()
+		running.Wait()
 		return nil
 	})
-	return nil
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/trendline/trendline/internal/counting/bucket"
@@ -26,7 +25,8 @@ func (s *Server) claimRedis(ctx context.Context, db *sqldb.DB) (err error) {
 	return err
 }
 
-// claimedSnapshots keeps counts that another deployment has added to out of SQL.
+// claimedSnapshots saves snapshots of buckets only after it has verified the claim on Redis. That keeps
+// counts to which another deployment has added out of SQL.
 type claimedSnapshots struct {
 	fold.Snapshots
 	claim *redisclaim.Claim
@@ -49,14 +49,7 @@ func (s *Server) watchArchive(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, inspectTimeout)
 	defer cancel()
 	s.Archive.Inspect(ctx)
-	life, stop := context.WithCancel(context.Background())
-	var watcher sync.WaitGroup
-	watcher.Go(func() { s.Archive.Watch(life) })
-	s.onClose(func() error {
-		stop()
-		watcher.Wait()
-		return nil
-	})
+	s.runUntilClose(s.Archive.Watch)
 	return nil
 }
 

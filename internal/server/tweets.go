@@ -14,12 +14,14 @@ import (
 	"github.com/trendline/trendline/timeline"
 )
 
-// countTweets is how hashtags and retweets flow from timelines into trends.
+// countTweets is the timelines' hook. It adds the counts of hashtags and retweets to the event log, in the
+// transaction that stores their tweets.
 func (s *Server) countTweets(ctx context.Context, tx *sql.Tx, counts []timeline.Count) error {
 	return s.tallyTweets(ctx, tx, slices.Values(counts))
 }
 
-// tallyTweets is the same for links, phrases and likes.
+// tallyTweets adds counts to the event log in a transaction. The timelines' tally calls it for links, phrases
+// and likes.
 func (s *Server) tallyTweets(ctx context.Context, tx *sql.Tx, counts iter.Seq[timeline.Count]) error {
 	return s.Pipeline.AddTx(ctx, tx, func(yield func(ingest.Event) bool) {
 		counts(func(c timeline.Count) bool {

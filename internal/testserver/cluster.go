@@ -42,17 +42,17 @@ func StartCluster(t testing.TB) *Cluster {
 		id, err := clients[i].ClusterMyID(ctx).Result()
 		Must(t, err)
 		Eventually(t, func() error { return replica.ClusterReplicate(ctx, id).Err() })
-		Eventually(t, func() error { return holds(replica.Info(ctx, "replication"), "master_link_status:up", 1) })
+		Eventually(t, func() error { return wantInReply(replica.Info(ctx, "replication"), "master_link_status:up", 1) })
 	}
 	for _, client := range clients {
-		Eventually(t, func() error { return holds(client.ClusterInfo(ctx), "cluster_state:ok", 1) })
-		Eventually(t, func() error { return holds(client.ClusterNodes(ctx), "slave", 3) })
+		Eventually(t, func() error { return wantInReply(client.ClusterInfo(ctx), "cluster_state:ok", 1) })
+		Eventually(t, func() error { return wantInReply(client.ClusterNodes(ctx), "slave", 3) })
 	}
 	return c
 }
 
-// holds reports whether a reply has text in it at least n times.
-func holds(reply *redis.StringCmd, text string, n int) error {
+// wantInReply returns an error unless a reply contains text at least n times.
+func wantInReply(reply *redis.StringCmd, text string, n int) error {
 	if strings.Count(reply.Val(), text) < n {
 		return fmt.Errorf("want %d of %q in %s", n, text, reply)
 	}
@@ -92,7 +92,7 @@ func StartSentinel(t testing.TB) *Sentinel {
 	host, port, _ := net.SplitHostPort(s.Master.Addr)
 	s.Replica = StartRedis(t, "--replicaof", host, port)
 	replica := s.Replica.Client()
-	Eventually(t, func() error { return holds(replica.Info(ctx, "replication"), "master_link_status:up", 1) })
+	Eventually(t, func() error { return wantInReply(replica.Info(ctx, "replication"), "master_link_status:up", 1) })
 	for range 3 {
 		file := filepath.Join(t.TempDir(), "sentinel.conf")
 		Must(t, os.WriteFile(file, fmt.Appendf(nil, "sentinel monitor main %s %s 2\n"+
@@ -101,7 +101,7 @@ func StartSentinel(t testing.TB) *Sentinel {
 	}
 	for _, sentinel := range s.sentinels {
 		client := sentinel.Client()
-		Eventually(t, func() error { return holds(client.Info(ctx, "sentinel"), "slaves=1,sentinels=3", 1) })
+		Eventually(t, func() error { return wantInReply(client.Info(ctx, "sentinel"), "slaves=1,sentinels=3", 1) })
 	}
 	return s
 }

@@ -1,9 +1,7 @@
 package testserver
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,21 +64,6 @@ func startReverseProxy(t testing.TB, cmd *exec.Cmd, dir, addr string) *ReversePr
 	process, err := child.Start(cmd, "TERM", "") // KILL would leave nginx's workers running.
 	Must(t, err)
 	t.Cleanup(func() { process.Stop(syscall.SIGTERM) })
-	Eventually(t, func() error {
-		select {
-		case <-process.Done():
-			t.Fatalf("the proxy ended: %s", p.Log())
-		default:
-		}
-		reply, err := http.Get(p.URL + "/healthz")
-		if err != nil {
-			return err
-		}
-		defer reply.Body.Close()
-		if reply.StatusCode != http.StatusOK {
-			return errors.New(reply.Status)
-		}
-		return nil
-	})
+	awaitStart(t, "the proxy", process, p.log, func() error { return CheckOK(p.URL + "/healthz") })
 	return p
 }

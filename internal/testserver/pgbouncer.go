@@ -40,13 +40,7 @@ func StartPgBouncer(t testing.TB, databaseURL string, settings ...string) string
 	t.Cleanup(func() { process.Stop(syscall.SIGKILL) })
 
 	addr := fmt.Sprint("127.0.0.1:", port)
-	Eventually(t, func() error {
-		select {
-		case <-process.Done():
-			text, _ := os.ReadFile(log.Name())
-			t.Fatalf("pgbouncer ended: %s", text)
-		default:
-		}
+	awaitStart(t, "pgbouncer", process, log.Name(), func() error {
 		conn, err := net.Dial("tcp", addr)
 		if err != nil {
 			return err

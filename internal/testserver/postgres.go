@@ -144,15 +144,15 @@ func (p *Postgres) Restart(t testing.TB) {
 	cmd.Stderr = log
 	p.process, err = child.Start(cmd, "QUIT", p.dir)
 	Must(t, err)
-	Eventually(t, func() error {
-		select {
-		case <-p.process.Done():
-			text, _ := os.ReadFile(log.Name())
-			t.Fatalf("postgres ended: %s", text)
-		default:
-		}
-		return p.exec("SELECT 1")
-	})
+	awaitStart(t, "postgres", p.process, log.Name(), func() error { return p.exec("SELECT 1") })
+}
+
+// AlterSystem changes a setting of the running server, written as "name = value", and has the server reload
+// its configuration. Sessions take up the new value a moment later.
+func (p *Postgres) AlterSystem(t testing.TB, setting string) {
+	t.Helper()
+	Must(t, p.exec("ALTER SYSTEM SET "+setting))
+	Must(t, p.exec("SELECT pg_reload_conf()"))
 }
 
 // NewDatabase creates a database and returns its URL.

@@ -29,6 +29,7 @@ func Containing(text string) Match {
 	return func(request []byte) bool { return bytes.Contains(request, []byte(text)) }
 }
 
+// trap is a pending DropReplyAfter or CutAfter. sprung is closed once it has dropped a reply.
 type trap struct {
 	steps  []Match
 	cut    bool
@@ -134,20 +135,20 @@ func (p *Proxy) serve(client net.Conn) {
 	var caught atomic.Pointer[trap]
 	p.running.Go(func() {
 		defer server.Close()
-		var stalking *trap
+		var armed *trap
 		var step int
 		relay(server, client, func(request []byte) bool {
-			if t := p.trap.Load(); t != stalking {
-				stalking, step = t, 0
+			if t := p.trap.Load(); t != armed {
+				armed, step = t, 0
 			}
-			if stalking == nil || caught.Load() != nil || !stalking.steps[step](request) {
+			if armed == nil || caught.Load() != nil || !armed.steps[step](request) {
 				return true
 			}
-			if step++; step == len(stalking.steps) {
-				if p.trap.CompareAndSwap(stalking, nil) {
-					caught.Store(stalking)
+			if step++; step == len(armed.steps) {
+				if p.trap.CompareAndSwap(armed, nil) {
+					caught.Store(armed)
 				}
-				stalking = nil
+				armed = nil
 			}
 			return true
 		})

@@ -37,13 +37,7 @@ func (s *S3) URL(prefix string) string {
 // StartS3 starts a server that listens on loopback only and sends no telemetry.
 func StartS3(t testing.TB) *S3 {
 	t.Helper()
-	s, err := startS3(t, Program(t, "weed"))
-	Must(t, err)
-	return s
-}
-
-func startS3(t testing.TB, program string) (*S3, error) {
-	dir := t.TempDir()
+	program, dir := Program(t, "weed"), t.TempDir()
 	Must(t, os.WriteFile(filepath.Join(dir, "s3.json"), fmt.Appendf(nil,
 		`{"identities": [{"name": "test", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Admin"]}]}`, S3Key, S3Secret), 0o600))
 	args := []string{"-logtostderr", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
@@ -67,17 +61,8 @@ func startS3(t testing.TB, program string) (*S3, error) {
 	s := &S3{Addr: "127.0.0.1:" + ports[0]}
 	s.Client, err = minio.New(s.Addr, &minio.Options{Creds: credentials.NewStaticV4(S3Key, S3Secret, ""), Region: "us-east-1", MaxRetries: 1})
 	Must(t, err)
-	Eventually(t, func() error {
-		select {
-		case <-process.Done():
-			text, _ := os.ReadFile(log.Name())
-			err = fmt.Errorf("%s ended: %s", program, text)
-			return nil
-		default:
-			return s.takesFiles(t)
-		}
-	})
-	return s, err
+	awaitStart(t, program, process, log.Name(), func() error { return s.takesFiles(t) })
+	return s
 }
 
 // takesFiles makes the bucket, and reports whether a file can be written to it.

@@ -51,8 +51,7 @@ func (s *Standby) ResumeReplay(t testing.TB) {
 // promotion loses whatever the primary commits afterwards.
 func (s *Standby) Disconnect(t testing.TB) {
 	t.Helper()
-	Must(t, s.exec(`ALTER SYSTEM SET primary_conninfo = ''`))
-	Must(t, s.exec(`SELECT pg_reload_conf()`))
+	s.AlterSystem(t, `primary_conninfo = ''`)
 	s.await(t, `current_setting('primary_conninfo') = '' AND NOT EXISTS (SELECT FROM pg_stat_wal_receiver)`)
 }
 

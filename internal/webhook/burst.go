@@ -18,11 +18,11 @@ const minGrace = 10 * time.Minute
 
 func hashOf(text string) int64 { return int64(xxh3.HashString(text)) }
 
-// announce queues a message for each item of a list that is not part of a known burst.
+// announce queues a message for each item of a rising list that is not part of a known burst.
 //
-// A burst lasts for a window and a grace after its item was last listed. The window is needed because a series
-// that falls quiet is not looked at, though its items stay listed. The end is moved only when less than
-// half of the grace is left, so most lists cause no write.
+// A burst ends one window and one grace period after its item was last listed. The window is needed because a
+// series without new counts is not scanned, though its items stay listed for that long. A stored end is moved
+// forward only when less than half of the grace period is left, so most lists cause no write.
 func (s *scanner) announce(ctx context.Context, series string, list *trending.Result) error {
 	// Where events name no users, rising counts the events instead.
 	items := slices.DeleteFunc(slices.Clone(list.Items), func(it trending.Item) bool { return cmp.Or(it.Users, it.ApproxCount) < s.key.MinUsers })
@@ -70,7 +70,7 @@ func (s *scanner) burstEnds(ctx context.Context, q sqldb.Querier, series string)
 // saveBursts sets the end of some bursts, given by the hashes of their items.
 func (s *scanner) saveBursts(ctx context.Context, tx *sql.Tx, series string, items []int64, end time.Time) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO tl_webhook_bursts (webhook, series, item, ends_at)
-		SELECT CAST($1 AS text), CAST($3 AS bigint), CAST(CAST(value AS text) AS bigint), CAST($4 AS bigint) FROM `+s.queue.listed()+` WHERE true
+		SELECT CAST($1 AS text), CAST($3 AS bigint), CAST(CAST(value AS text) AS bigint), CAST($4 AS bigint) FROM `+s.queue.jsonArrayRows()+` WHERE true
 		ON CONFLICT (webhook, series, item) DO UPDATE SET ends_at = excluded.ends_at`, s.key.name, toJSON(items), hashOf(series), end.UnixMilli())
 	return err
 }

@@ -20,8 +20,8 @@ const (
 
 	trendRising = "trend.rising"
 
-	// Nothing of a phrase may last 8 days. A burst is found up to a window after its tweets, and its
-	// hash then stays for two more windows, or for maxAge in a message.
+	// maxPhraseWindow keeps the promise that no trace of a phrase is stored for 8 days. A burst is found up
+	// to one window after its tweets. Its hash is then kept for two more windows, or for maxAge in a message.
 	maxPhraseWindow = 24 * time.Hour
 )
 
@@ -72,7 +72,7 @@ func (c Change) applyTo(h *hook, now time.Time) (err error) {
 	if err := cmp.Or(checkURL(h.url), c.setSecret(h, now), c.setEvents(h)); err != nil {
 		return err
 	}
-	if h.startsAfresh(&before) {
+	if h.warrantsRetry(&before) {
 		h.failures, h.retryAt = 0, 0
 	}
 	switch {
@@ -88,9 +88,9 @@ func (c Change) applyTo(h *hook, now time.Time) (err error) {
 	return nil
 }
 
-// startsAfresh reports whether a change gives reason to try the receiver again at once. An
-// app that sends the same settings at each start gives none.
-func (h *hook) startsAfresh(before *hook) bool {
+// warrantsRetry reports whether a change of settings is a reason to retry the receiver at once: the URL or the
+// secret is new, or a pause has ended. An app that sends the same settings at every start causes no retry.
+func (h *hook) warrantsRetry(before *hook) bool {
 	return !h.sameReceiver(before) || (before.pausedBy != "" && h.pausedBy == "")
 }
 

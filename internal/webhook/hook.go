@@ -43,7 +43,8 @@ type hook struct {
 	sender, scanner           string
 	senderUntil, scannerUntil int64
 
-	// These come from its messages: the time of the oldest, and the earliest at which one is due.
+	// oldestAt is the time of the webhook's oldest message, and dueAt the earliest time at which a message is
+	// due. They and firstEnd are computed by readHooks, and are not columns.
 	oldestAt, dueAt int64
 	// firstEnd is the earliest end of its bursts, or 0.
 	firstEnd int64
@@ -63,7 +64,8 @@ func (h *hook) wants(event string) bool { return slices.Contains(strings.Fields(
 // wantsChanges reports whether any of its events comes from the timelines.
 func (h *hook) wantsChanges() bool { return h.events != trendRising }
 
-// sameReceiver reports whether the failures under another version of the settings say anything of these.
+// sameReceiver reports whether two versions of a webhook have the same URL and secret. Only then do the
+// failures of one count against the other.
 func (h *hook) sameReceiver(other *hook) bool { return h.url == other.url && h.secret == other.secret }
 
 // ready reports whether a round may start.
@@ -71,7 +73,7 @@ func (h *hook) ready(now time.Time) bool {
 	return h.backlog > 0 && h.pausedBy == "" && max(h.dueAt, h.retryAt, h.senderUntil) <= now.UnixMilli()
 }
 
-// readHooks returns the webhooks that the rest of a query selects.
+// readHooks returns the webhooks that rest selects, which is the SQL after the FROM clause.
 func readHooks(ctx context.Context, q sqldb.Querier, rest string, args ...any) (hooks []*hook, err error) {
 	err = sqldb.Each(ctx, q, func(rows *sql.Rows) error {
 		h := &hook{}
@@ -108,7 +110,7 @@ func (q *queue) all(ctx context.Context) ([]*hook, error) {
 	return hooks, unavailable(err)
 }
 
-// lockAll is all for a transaction that changes them.
+// lockAll returns every webhook in order of name, and locks their rows until the transaction ends.
 func (q *queue) lockAll(ctx context.Context, tx *sql.Tx) ([]*hook, error) {
 	return readHooks(ctx, tx, `ORDER BY name`+q.forUpdate())
 }

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// listDelay is longer than two instances' lists of the same range can differ.
+	// listDelay is the longest that one instance's list may lag behind another's, with a margin. An item that
+	// is not found this soon after its burst is looked for again.
 	listDelay = 5 * time.Second
-	// lookBack is the furthest that an item is looked for. The buckets reach a little further.
+	// lookBack is how far back in time an item is looked for. The buckets are kept a little longer.
 	lookBack = 7 * 24 * time.Hour
 )
 

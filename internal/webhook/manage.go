@@ -112,7 +112,7 @@ func (s *Service) Put(ctx context.Context, name string, change Change) (Webhook,
 		}
 		return h.save(ctx, tx)
 	})
-	if err == nil && h.backlog > 0 && h.startsAfresh(&before) {
+	if err == nil && h.backlog > 0 && h.warrantsRetry(&before) {
 		err = s.queue.retryNow(ctx, name, now)
 	}
 	return h.public(), unavailable(err)

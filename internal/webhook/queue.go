@@ -39,8 +39,9 @@ type message struct {
 	attempts      int64
 }
 
-// listed is SQL for a table of the elements of the JSON array $2, whose column is "value".
-func (q *queue) listed() string {
+// jsonArrayRows returns an SQL table expression with a row for each element of the JSON array $2, in the column
+// "value".
+func (q *queue) jsonArrayRows() string {
 	return q.db.Pick(`json_array_elements(CAST(CAST($2 AS text) AS json))`, `json_each($2)`)
 }
 
@@ -62,7 +63,7 @@ func (q *queue) push(ctx context.Context, tx *sql.Tx, h *hook, messages []messag
 	}
 	_, err := tx.ExecContext(ctx, `INSERT INTO tl_webhook_messages (webhook, seq, type, origin, at, user_id, subject)
 		SELECT CAST($1 AS text), CAST(value->>0 AS bigint), value->>1, CAST(value->>2 AS bigint), CAST(value->>3 AS bigint), value->>4, value->>5
-		FROM `+q.listed(), h.name, toJSON(rows))
+		FROM `+q.jsonArrayRows(), h.name, toJSON(rows))
 	if h.backlog += int64(len(messages)); err != nil || h.backlog <= maxBacklog {
 		return err
 	}
@@ -86,8 +87,8 @@ func (q *queue) removeListed(ctx context.Context, tx *sql.Tx, h *hook, seqs []in
 	if len(seqs) == 0 {
 		return 0, nil
 	}
-	return h.remove(ctx, tx, q.db.Pick(`seq = ANY(ARRAY(SELECT CAST(CAST(value AS text) AS bigint) FROM `+q.listed()+`))`,
-		`seq IN (SELECT value FROM `+q.listed()+`)`), toJSON(seqs))
+	return h.remove(ctx, tx, q.db.Pick(`seq = ANY(ARRAY(SELECT CAST(CAST(value AS text) AS bigint) FROM `+q.jsonArrayRows()+`))`,
+		`seq IN (SELECT value FROM `+q.jsonArrayRows()+`)`), toJSON(seqs))
 }
 
 // inSteps repeats a change to a locked webhook, each time in a new transaction, while it affects stepRows

@@ -20,11 +20,12 @@ const (
 	senderLease   = 25 * time.Second
 	finishTimeout = 5 * time.Second
 
-	// A message that fails waits from firstRetry to lastRetry, twice as long each time.
+	// A message that fails is retried after firstRetry. The wait doubles with each failure, up to lastRetry.
 	firstRetry, lastRetry = 5 * time.Second, 10 * time.Minute
-	// A receiver that takes no message, or is overloaded, is left alone likewise, or as it asks, up to maxRetryAfter.
-	firstRest, lastRest = time.Second, 30 * time.Second
-	maxRetryAfter       = time.Hour
+	// A receiver that is overloaded, or accepts no message, gets no requests for a time that doubles from
+	// firstCooldown to lastCooldown. With Retry-After it can ask for longer, up to maxRetryAfter.
+	firstCooldown, lastCooldown = time.Second, 30 * time.Second
+	maxRetryAfter               = time.Hour
 )
 
 // drain sends a webhook's messages until none is due.
@@ -56,7 +57,7 @@ type round struct {
 	mu        sync.Mutex // guards the rest while requests are under way
 	delivered []int64
 	failed    []message
-	// worst is the failure that outranks the others.
+	// worst is the failure that calls for the strongest reaction, as isWorseThan orders them.
 	worst *failure
 }
 
@@ -100,7 +101,7 @@ func (r *round) sendAll(life context.Context) (firstErr error) {
 		}
 		requests.Go(func() {
 			if f := send(life, r.client, r.hook.url, r.hook.secrets(r.opts.Now()), m.id(r.hook.name), body); f == nil || life.Err() == nil {
-				r.note(m, f)
+				r.recordOutcome(m, f)
 			}
 			<-slots
 		})
@@ -108,12 +109,12 @@ func (r *round) sendAll(life context.Context) (firstErr error) {
 	return firstErr
 }
 
-func (r *round) note(m message, f *failure) {
+func (r *round) recordOutcome(m message, f *failure) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if f == nil {
 		r.delivered = append(r.delivered, m.seq)
-	} else if r.failed = append(r.failed, m); f.outranks(r.worst) {
+	} else if r.failed = append(r.failed, m); f.isWorseThan(r.worst) {
 		r.worst = f
 	}
 }
@@ -121,7 +122,7 @@ func (r *round) note(m message, f *failure) {
 func (r *round) shouldStop() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.worst.wantsRest() || len(r.failed) >= requestsAtOnce
+	return r.worst.needsCooldown() || len(r.failed) >= requestsAtOnce
 }
 
 // finish records the round in the locked webhook, and ends the lease.
@@ -165,8 +166,8 @@ func (r *round) recordFailure(h *hook, now time.Time) {
 	switch {
 	case f.status == http.StatusGone:
 		h.pausedBy = cmp.Or(h.pausedBy, pausedByReceiver)
-	case f.wantsRest() || r.refusesAll():
-		h.retryAt = now.Add(max(backoff(firstRest, lastRest, h.failures), min(f.retryAfter, maxRetryAfter))).UnixMilli()
+	case f.needsCooldown() || r.refusesAll():
+		h.retryAt = now.Add(max(backoff(firstCooldown, lastCooldown, h.failures), min(f.retryAfter, maxRetryAfter))).UnixMilli()
 		h.failures++
 	}
 }
@@ -176,7 +177,8 @@ func (r *round) refusesAll() bool {
 	return len(r.delivered) == 0 && (len(r.failed) >= requestsAtOnce || slices.ContainsFunc(r.failed, func(m message) bool { return m.attempts == 0 }))
 }
 
-// backoff doubles first for each earlier failure, up to last, and takes off up to a fifth at random.
+// backoff returns the wait after a number of earlier failures. It is first, doubled for each of them and
+// capped at last, less a random jitter of up to a fifth.
 func backoff(first, last time.Duration, failures int64) time.Duration {
 	wait := min(first<<min(failures, 16), last)
 	return wait - rand.N(wait/5)

@@ -36,17 +36,19 @@ type scanKey struct {
 
 func (h *hook) scanKey() scanKey { return scanKey{h.name, h.createdAt, h.rising} }
 
-// scanner looks for bursts in the series of one category that have new counts. Every worker has
-// one for the webhook, and keeps track of what is to do, so that any can take over the lease.
+// scanner looks for bursts in those series of one category that have new counts. Every worker runs a scanner
+// for the webhook and tracks the dirty series, so that any worker can take over the lease. Only the holder of
+// the lease queries them.
 type scanner struct {
 	*Service
 	key    scanKey
 	window time.Duration
 
-	// dirty has the series to look at. stamps has the last flush of each series, as it was read at the time listed.
-	dirty  map[string]bool
-	stamps map[string]float64
-	listed time.Time
+	// dirty has the series that have been flushed since they were last scanned.
+	dirty map[string]bool
+	// stamps has the time of each series' last flush, as Redis gave it at stampsReadAt.
+	stamps       map[string]float64
+	stampsReadAt time.Time
 	// fullScans are the times at which every series that has counts in the window is looked at. They
 	// make up for the flushes that nobody noted: before the start, and before all instances knew of the webhook.
 	fullScans []time.Time
@@ -59,21 +61,22 @@ type scanner struct {
 func newScanner(s *Service, key scanKey) *scanner {
 	window, _ := wire.ParseDuration(key.Window) // It was checked when it was stored.
 	now := time.Now()
-	return &scanner{Service: s, key: key, window: window, dirty: map[string]bool{}, listed: now, fullScans: []time.Time{now, now.Add(watchDelay)}}
+	return &scanner{Service: s, key: key, window: window, dirty: map[string]bool{}, stampsReadAt: now, fullScans: []time.Time{now, now.Add(watchDelay)}}
 }
 
 func (s *scanner) run(life context.Context) {
 	for rest := time.Duration(0); pause.For(life, rest); {
 		began := time.Now()
-		s.report(life, "looking for bursts for the webhook "+s.key.name, errors.Join(s.scan(life), s.list(life)))
+		s.logFailure(life, "looking for bursts for the webhook "+s.key.name, errors.Join(s.scan(life), s.markDirty(life)))
 		rest = max(scanInterval, scanRest*time.Since(began))
 	}
 }
 
-// list marks the series that have been flushed since the last call. It reads back as far as clocks may differ.
-func (s *scanner) list(ctx context.Context) error {
+// markDirty marks as dirty the series that have been flushed since the last call, and all recent series when a
+// full scan is due. It reads further back than the last call, by as much as the instances' clocks may differ.
+func (s *scanner) markDirty(ctx context.Context) error {
 	now := time.Now()
-	stamps, err := s.opts.Buckets.Flushed(ctx, s.key.Category, s.listed.Add(-bucket.Skew*time.Minute))
+	stamps, err := s.opts.Buckets.Flushed(ctx, s.key.Category, s.stampsReadAt.Add(-bucket.Skew*time.Minute))
 	if err != nil {
 		return err
 	}
@@ -82,7 +85,7 @@ func (s *scanner) list(ctx context.Context) error {
 			s.dirty[series] = true
 		}
 	}
-	if s.stamps, s.listed = stamps, now; len(s.fullScans) == 0 || now.Before(s.fullScans[0]) {
+	if s.stamps, s.stampsReadAt = stamps, now; len(s.fullScans) == 0 || now.Before(s.fullScans[0]) {
 		return nil
 	}
 	recent, err := s.opts.Buckets.RecentSeries(ctx, s.key.Category, bucket.MinuteOf(s.opts.Now().Add(-s.window)))
@@ -96,10 +99,11 @@ func (s *scanner) list(ctx context.Context) error {
 	return nil
 }
 
-// scan looks at the dirty series. One stays dirty until it has had a whole and current list.
+// scan announces the bursts in the dirty series. A series stays dirty while its list is stale or being
+// rebuilt.
 func (s *scanner) scan(ctx context.Context) error {
 	for series := range s.dirty {
-		if held, err := s.hold(ctx); !held {
+		if held, err := s.holdLease(ctx); !held {
 			return err
 		}
 		_, scope := record.SplitSeries(series)
@@ -120,8 +124,9 @@ func (s *scanner) scan(ctx context.Context) error {
 	return nil
 }
 
-// hold reports whether this worker has the lease, which only saves the others from doing the same work.
-func (s *scanner) hold(ctx context.Context) (bool, error) {
+// holdLease takes or renews the scanner's lease when that is due, and reports whether this worker has it. The
+// lease only saves duplicate work: announce is correct without it.
+func (s *scanner) holdLease(ctx context.Context) (bool, error) {
 	now := s.opts.Now()
 	if now.Before(s.askAt) {
 		return s.held, nil

@@ -42,8 +42,9 @@ type failure struct {
 	retryAfter time.Duration
 }
 
-// wantsRest reports whether the fault is the receiver's as a whole, and not one message's. A nil failure has none.
-func (f *failure) wantsRest() bool {
+// needsCooldown reports whether the receiver as a whole is failing, and not just refusing one message. It is
+// false for nil.
+func (f *failure) needsCooldown() bool {
 	if f == nil {
 		return false
 	}
@@ -54,9 +55,10 @@ func (f *failure) wantsRest() bool {
 	return f.retryAfter > 0
 }
 
-// outranks reports whether a failure asks more of the sender than another, which may be nil.
-func (f *failure) outranks(other *failure) bool {
-	if !other.wantsRest() {
+// isWorseThan reports whether f should replace other, which may be nil, as a round's worst failure. A 410 is the
+// worst, then the longest Retry-After, then any other failure that needs a cooldown.
+func (f *failure) isWorseThan(other *failure) bool {
+	if !other.needsCooldown() {
 		return true
 	}
 	return other.status != http.StatusGone && (f.status == http.StatusGone || f.retryAfter > max(other.retryAfter, 0))

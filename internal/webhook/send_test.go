@@ -89,7 +89,7 @@ func TestARoundObeysItsGravestReply(t *testing.T) {
 	for want, failures := range map[*failure][]*failure{silent: {refused, silent, refused}, wait: {silent, wait, silent}, gone: {wait, gone, wait}} {
 		r := &round{}
 		for _, f := range failures {
-			r.note(message{}, f)
+			r.recordOutcome(message{}, f)
 		}
 		if r.worst != want {
 			t.Errorf("got %+v, want %+v", r.worst, want)
@@ -99,7 +99,7 @@ func TestARoundObeysItsGravestReply(t *testing.T) {
 
 func TestARetryThatFailsAgainDelaysNoOtherMessage(t *testing.T) {
 	r, h := &round{Service: &Service{opts: Options{Logger: slog.New(slog.DiscardHandler)}}}, &hook{}
-	r.note(message{attempts: 3}, &failure{status: 400})
+	r.recordOutcome(message{attempts: 3}, &failure{status: 400})
 	if r.recordFailure(h, time.Now()); h.retryAt != 0 {
 		t.Error("the whole webhook rests")
 	}

@@ -58,8 +58,9 @@ func New(db *sqldb.DB, opts Options) *Service {
 	return &Service{queue: q, outbox: timeline.OpenOutbox(opts.Timelines, q.enqueue), opts: opts, client: newClient(requestTimeout), instance: rand.Text()}
 }
 
-// Run follows the webhooks' settings until life ends. It has this instance note which scopes it counts
-// into, and deletes what has expired. With work, it also queues and delivers messages, and looks for bursts.
+// Run polls the webhooks' settings until life ends. On every instance, it has the flushes of watched
+// categories noted in Redis, and deletes expired messages and bursts. With work, it also queues and delivers
+// messages, and looks for bursts.
 func (s *Service) Run(life context.Context, work bool) {
 	life = fair.WithCaller(life, lane)
 	defer s.client.CloseIdleConnections()
@@ -67,7 +68,7 @@ func (s *Service) Run(life context.Context, work bool) {
 	defer w.running.Wait()
 	for woken := false; pause.For(life, busyInterval); {
 		hooks, err := s.queue.all(life)
-		if s.report(life, "reading the webhooks", err); err != nil {
+		if s.logFailure(life, "reading the webhooks", err); err != nil {
 			continue
 		}
 		var watched []string
@@ -93,72 +94,9 @@ func (s *Service) Run(life context.Context, work bool) {
 	}
 }
 
-// workers owns the goroutines of the webhooks.
-type workers struct {
-	service  *Service
-	running  sync.WaitGroup
-	sending  sync.Map // the set of webhooks that have a sender
-	scanners map[scanKey]context.CancelFunc
-	// stopOutbox is nil unless the outbox runs.
-	stopOutbox context.CancelFunc
-}
-
-// startSenders gives a goroutine to each webhook that has none, if something of it has expired or, with send, is due.
-func (w *workers) startSenders(life context.Context, hooks []*hook, send bool) {
-	s, now := w.service, w.service.opts.Now()
-	for _, h := range hooks {
-		expired, due := h.hasExpired(now), send && h.ready(now)
-		if !expired && !due {
-			continue
-		}
-		if _, busy := w.sending.LoadOrStore(h.name, true); busy {
-			continue
-		}
-		w.running.Go(func() {
-			defer w.sending.Delete(h.name)
-			if expired {
-				s.report(life, "dropping old messages of the webhook "+h.name, s.queue.expire(life, h.name, now))
-			}
-			if due {
-				s.report(life, "delivering for the webhook "+h.name, s.drain(life, h.name))
-			}
-		})
-	}
-}
-
-// setOutbox starts or stops the consumer of the timelines' changes.
-func (w *workers) setOutbox(life context.Context, wanted bool) {
-	if wanted && w.stopOutbox == nil {
-		ctx, stop := context.WithCancel(life)
-		w.stopOutbox = stop
-		w.running.Go(func() { w.service.outbox.Run(ctx) })
-	} else if !wanted && w.stopOutbox != nil {
-		w.stopOutbox()
-		w.stopOutbox = nil
-	}
-}
-
-// setScanners starts and stops scanners, so that each webhook that announces bursts has one with its settings.
-func (w *workers) setScanners(life context.Context, hooks []*hook) {
-	wanted := map[scanKey]bool{}
-	for _, h := range hooks {
-		key := h.scanKey()
-		if wanted[key] = h.wants(trendRising); wanted[key] && w.scanners[key] == nil {
-			ctx, stop := context.WithCancel(life)
-			w.scanners[key] = stop
-			w.running.Go(func() { newScanner(w.service, key).run(ctx) })
-		}
-	}
-	for key, stop := range w.scanners {
-		if !wanted[key] {
-			stop()
-			delete(w.scanners, key)
-		}
-	}
-}
-
-// report logs the first of a run of failures at some work. Finding that the webhook has just been deleted is no failure.
-func (s *Service) report(life context.Context, work string, err error) {
+// logFailure logs that some work has failed, unless its previous attempt failed too. It ignores a shutdown, and
+// the error for a webhook that has just been deleted.
+func (s *Service) logFailure(life context.Context, work string, err error) {
 	if err == nil || life.Err() != nil || errors.Is(err, fault.NotFound) {
 		s.failing.Delete(work)
 	} else if _, again := s.failing.LoadOrStore(work, true); !again {

@@ -1,9 +1,9 @@
-// Package faults breaks the real program and its servers while clients write and
-// retry, and then checks that everything acknowledged is there exactly once.
-// docs/operations.md has the table of faults, and test/internal/rig the checks.
+// Package faults injects faults into the real program and its servers while clients write and retry. It then
+// checks that every acknowledged write is there exactly once. docs/operations.md has the table of faults, and
+// test/internal/rig has the clients and the checks.
 //
-// Every fault also shows that it struck: by an exit status, a sprung trap, a
-// refused write or Redis's own counters.
+// Each test also proves that its fault happened: by an exit status, a reply that a proxy dropped, a refused
+// write or Redis's own counters.
 //
-// TRENDLINE_TEST_SEED, any text, gives other traffic and other moments.
+// Set TRENDLINE_TEST_SEED to any text to get other traffic, and faults at other moments.
 package faults

@@ -77,10 +77,7 @@ func (p *replica) failOver(s *stage) {
 	admin, err := pgx.Connect(ctx, s.postgres.URL(s.site.Storage.DatabaseURL))
 	s.must(err)
 	defer admin.Close(ctx)
-	for _, statement := range []string{`ALTER SYSTEM SET synchronous_standby_names = '*'`, `SELECT pg_reload_conf()`} {
-		_, err := admin.Exec(ctx, statement)
-		s.must(err)
-	}
+	s.postgres.AlterSystem(s.t, `synchronous_standby_names = '*'`)
 	s.Until(func() error {
 		return admin.QueryRow(ctx, `SELECT true FROM pg_stat_replication WHERE sync_state = 'sync'`).Scan(new(bool))
 	})

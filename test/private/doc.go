@@ -1,5 +1,5 @@
-// Package private proves the promise Private: what a viewer may not see reaches them by no
-// route, and all that they may see does.
+// Package private tests the promise of privacy: no route shows a viewer anything that the viewer
+// may not see, and no route leaves out anything that the viewer may see.
 //
 // Two instances share a database and a Redis. Seeded random changes are made through HTTP, one
 // at a time and several at once, while Redis is flushed and rolled back and the clock moves.

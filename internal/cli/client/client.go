@@ -25,7 +25,7 @@ const (
 type Client struct {
 	// RetryTimeout bounds the total time that one call waits between its tries.
 	RetryTimeout time.Duration
-	// OnRetry, when set, hears of each failed try that another will follow.
+	// OnRetry, if set, is called after each failed attempt that will be retried.
 	OnRetry func(err error, wait time.Duration)
 
 	base     string

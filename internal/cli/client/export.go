@@ -13,6 +13,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/wire"
 )
 
+// brokenMark is the last line of the output of an export that failed.
 const brokenMark = wire.BrokenExport + ": it failed here\n"
 
 // Export writes every row of one kind to w as JSON Lines, and returns how many.

@@ -32,8 +32,9 @@ func (c *Client) retry(ctx context.Context, try func(idempotencyKey string) erro
 	return err
 }
 
-// schedule adds Retry-After and RetryTimeout to a backoff. The library's own RetryAfter restarts the
-// backoff, and its MaxElapsedTime counts the tries too, so one slow try would leave no time for another.
+// schedule adds Retry-After and RetryTimeout to a backoff. The library's own options do not fit: its
+// RetryAfter restarts the backoff, and its MaxElapsedTime also counts the time of the attempts, so one slow
+// attempt would leave no time for another.
 type schedule struct {
 	backoff.BackOff
 	atLeast time.Duration
@@ -48,7 +49,7 @@ func (s *schedule) NextBackOff() time.Duration {
 	return wait
 }
 
-// temporary is a failure that another try may get past.
+// temporary wraps an error that is worth a retry. after is the least wait that the server has asked for.
 type temporary struct {
 	error
 	after time.Duration

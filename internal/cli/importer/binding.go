@@ -11,20 +11,20 @@ import (
 	"github.com/trendline/trendline/internal/cli/importer/rowfile"
 )
 
-// binding has the column of each field, in rows of one shape. It also
-// has the two columns "date" and "clock" of a time that is split.
+// binding maps each field's name to the index of its column, for rows that have the same columns. If a time
+// is split over two columns, it also has those, under dateHalf and clockHalf.
 type binding map[string]int
 
 func (b binding) uses(column int) bool {
 	return slices.Contains(slices.Collect(maps.Values(b)), column)
 }
 
-// bind gives each field its best column. Fields that --map names choose first,
-// and then those with the better name, so that no column serves twice by accident.
+// bind chooses a column for each field. The fields that --map names get theirs first. Each other field then
+// takes the unused column with the best synonym, so that no column is used for two fields by accident.
 func (c *converter) bind(columns []rowfile.Column) (binding, error) {
 	s, b, names := &c.schema, binding{}, make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = normal(column.Name)
+		names[i] = normalize(column.Name)
 		// A member named without letters, such as metadata.👍, must not pass for its parent.
 		if parent := slices.Index(names[:i], names[i]); parent >= 0 && strings.HasPrefix(column.Name, columns[parent].Name+".") {
 			names[i] = ""
@@ -70,7 +70,8 @@ func (c *converter) bind(columns []rowfile.Column) (binding, error) {
 	return b, nil
 }
 
-// The names in a binding of the two columns of a time that is split. No scope's field has such a name.
+// dateHalf and clockHalf are a binding's keys for the two columns of a split time. They start with NUL, so
+// that no scope's field can have the same name.
 const dateHalf, clockHalf = "\x00date", "\x00clock"
 
 func (c *converter) isMapped(name string) bool {
@@ -85,13 +86,14 @@ func (c *converter) timeField() string {
 	return "created_at"
 }
 
-// candidates returns the free columns of the best tier that has any.
+// candidates returns the unused columns whose names are the best synonyms of a field. More than one is a tie.
 func (c *converter) candidates(field string, columns []rowfile.Column, names []string, b binding) (best []int) {
 	ranks, native := c.schema.ranks[field], slices.Contains(names, "trendlineid")
 	for i, name := range names {
 		rank, ok := ranks[name]
 		if _, visibility := b["visibility"]; !ok || b.uses(i) || (columns[i].Nested && !slices.Contains([]string{"media", "metadata", "mentions", "ancestors"}, field)) ||
-			// Only a group's bare name is doubted, and not beside a visibility, since a wrong guess publishes a private group.
+			// A column named just "group" is passed over if the server has no groups and the file has no visibility.
+			// The rule is that narrow because passing over a real group would publish a private group's tweets.
 			(!native && (field == "ancestors" || (name == "group" && c.noGroups && !visibility))) {
 			continue
 		}
@@ -104,34 +106,36 @@ func (c *converter) candidates(field string, columns []rowfile.Column, names []s
 	return best
 }
 
-// fits explains why rows with these columns cannot be used, if so.
+// fits returns the reason why rows with these columns cannot be imported, or nil if they can.
 func (c *converter) fits(columns []rowfile.Column) error {
 	b, err := c.bind(columns)
-	return cmp.Or(err, c.schema.checkMapped(b, columns), c.complete(b, columns))
+	return cmp.Or(err, c.schema.checkMapped(b, columns), c.checkComplete(b, columns))
 }
 
-// complete refuses columns that lack a field, or belong to another kind. Naming a
-// required column with --map overrules the latter, unless that is the foreign column.
-func (c *converter) complete(b binding, columns []rowfile.Column) error {
+// checkComplete refuses columns that lack a required field, or that include a foreign column, which shows that the
+// file is of another kind. Naming any required field with --map overrules the check for foreign columns,
+// unless the foreign column is the one that the field "tweet" would be read from.
+func (c *converter) checkComplete(b binding, columns []rowfile.Column) error {
 	has := func(name string) bool { _, ok := b[name]; return ok }
 	overruled := slices.ContainsFunc(c.schema.fields, func(f field) bool { return f.need == required && c.schema.mapped[f.name] != "" })
 	for i, column := range columns {
-		if slices.Contains(strings.Fields(c.schema.foreign), normal(column.Name)) && (!overruled || (has("tweet") && i == b["tweet"])) {
+		if slices.Contains(strings.Fields(c.schema.foreign), normalize(column.Name)) && (!overruled || (has("tweet") && i == b["tweet"])) {
 			return fmt.Errorf("a file with the column %q does not look like %s; if it is, name its %s column with --map", column.Name, c.Kind, c.schema.fields[0].name)
 		}
 	}
 	for _, f := range c.schema.fields {
 		given := has(f.name) || (f.name == "type" && c.category != "") || (f.name == "user_id" && c.User != "")
 		if !given && (f.need == required || (f.name == "text" && !has("media") && !has("retweet_of"))) {
-			return fmt.Errorf("no column for %s among %s; name it with --map %[1]s=COLUMN%[3]s", f.name, listed(columns), otherWays[f.name])
+			return fmt.Errorf("no column for %s among %s; name it with --map %[1]s=COLUMN%[3]s", f.name, quoteColumns(columns), missingColumnAdvice[f.name])
 		}
 	}
 	if c.schema.ranks["name"] != nil && len(b) < 2 { // An id alone would fit any file.
-		return errors.New("no column says anything about these " + c.Kind + " among " + listed(columns))
+		return errors.New("no column says anything about these " + c.Kind + " among " + quoteColumns(columns))
 	}
 	return nil
 }
 
-var otherWays = map[string]string{
+// missingColumnAdvice has, for some fields, the advice that is added to the error about a missing column.
+var missingColumnAdvice = map[string]string{
 	"type": ", or give all rows one with --type", "user_id": ", or give all rows one with --user", "item_id": ", or give --lines if each line is an item",
 }

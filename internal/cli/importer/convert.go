@@ -20,28 +20,6 @@ func isFatal(err error) bool {
 	return err != nil && (errors.As(err, new(*dates.OrderError)) || errors.As(err, new(fatalError)) || errors.Is(err, dates.ErrZone))
 }
 
-// line is a row on its way to the server.
-type line struct {
-	origin
-	json []byte // a line of the bulk protocol, valid until the next row is converted
-	user string
-	// self is how other rows would refer to this one, parents are the tweets that it
-	// retweets, answers or quotes, and deletes is the row that it takes back.
-	self, deletes string
-	parents       []string
-	// adapted marks a row from an adapter, and embedded one that only came along with another.
-	adapted, embedded bool
-}
-
-// origin is what it takes to account for a row.
-type origin struct {
-	file  string
-	place rowfile.Place
-	err   error // why it is not stored; the first error wins
-	// ifAbsent, if set, says that the row is left out, and not bad, when it names a tweet that the server lacks.
-	ifAbsent LeftOut
-}
-
 // converter turns the rows of one input into lines.
 type converter struct {
 	*job
@@ -51,7 +29,7 @@ type converter struct {
 	dates    dates.Parser
 	repeats  *diskTable // of tweets without ids; nil when the lines will not be sent
 
-	// What the rows so far have shown.
+	// These accumulate over all the rows that have been read.
 	description, userColumn string
 	everBound               binding
 	timed                   bool
@@ -59,13 +37,13 @@ type converter struct {
 	seen                    rowfile.Seen
 	longIDs                 map[string]longIDs
 
-	// The shape of the latest row.
-	columns       []rowfile.Column
-	at            binding
-	bindErr       error
-	exported, log bool
+	// These describe the columns of the latest row. exported says that they are those of an export.
+	columns             []rowfile.Column
+	binding             binding
+	bindErr             error
+	exported, accessLog bool
 
-	// The row in hand, which has either values or an adapter's fields.
+	// These hold the current row. It has either values, or the fields that an adapter made.
 	values []rowfile.Value
 	fields map[string]string
 	line
@@ -77,6 +55,7 @@ func (j *job) newConverter(in *input) *converter {
 	return c
 }
 
+// convert turns a row into a line. The line's err says why it must not be sent, if so.
 func (c *converter) convert(row *rowfile.Row) line {
 	c.values, c.fields = row.Values, nil
 	c.line = line{origin: origin{file: c.in.name, place: row.Place, err: row.Err}, json: append(c.json[:0], '{')}
@@ -89,7 +68,7 @@ func (c *converter) convert(row *rowfile.Row) line {
 		if len(row.Columns) == 0 || len(row.Columns) != len(c.columns) || &row.Columns[0] != &c.columns[0] {
 			c.bindErr = c.rebind(row)
 		}
-		if c.err = c.bindErr; c.err == nil && c.flag("deleted") {
+		if c.err = c.bindErr; c.err == nil && c.readFlag("deleted") {
 			c.err = Deleted
 		}
 	}
@@ -104,7 +83,7 @@ func (c *converter) convert(row *rowfile.Row) line {
 func (c *converter) adapt(row *rowfile.Row) {
 	a := row.Adapted
 	c.fields, c.adapted, c.embedded, c.timed = maps.Clone(a.Fields), true, a.Embedded, true
-	c.self = external(a.Fields["external_id"])
+	c.self = externalRef(a.Fields["external_id"])
 	switch {
 	case a.Embedded && (a.LeftOut != "" || a.Kind != c.Kind):
 		c.err = uncounted
@@ -117,8 +96,8 @@ func (c *converter) adapt(row *rowfile.Row) {
 		if a.Embedded {
 			c.ifAbsent = uncounted
 		}
-		c.text("external_id", a.Fields["external_id"])
-		c.raw("deleted", "true")
+		c.putText("external_id", a.Fields["external_id"])
+		c.putRaw("deleted", "true")
 	case a.Fields["deleted"] != "":
 		c.deletes, c.err = c.self, LeftOut("deletes")
 	case c.User == "" && (a.Fields["user_id"] == "" || (c.schema.headerless() != nil && a.Fields["target_id"] == "")):
@@ -132,8 +111,9 @@ func (c *converter) adapt(row *rowfile.Row) {
 	}
 }
 
-// override puts in the columns that --map names. A column of text is passed over where the adapter's is
-// better, which is wherever the record has an id. Without one, the first release knew the row by its raw text.
+// override replaces an adapter's fields with the columns that --map names. A mapped text is ignored if the
+// record has an id, since the adapter's text is better. A record without an id does get the mapped text,
+// because the first release identified such a row by its raw text.
 func (c *converter) override(row *rowfile.Row) {
 	for name, column := range c.schema.mapped {
 		at := columnNamed(row.Columns, column)
@@ -156,16 +136,16 @@ func (c *converter) override(row *rowfile.Row) {
 	}
 }
 
-// has reports whether the row in hand has a field.
+// has reports whether the current row has a field.
 func (c *converter) has(name string) bool {
-	_, bound := c.at[name]
+	_, bound := c.binding[name]
 	return c.fields[name] != "" || (bound && !c.adapted)
 }
 
 func (c *converter) value(name string) rowfile.Value {
 	if c.adapted {
 		return rowfile.Value{Text: c.fields[name], Exact: true}
-	} else if at, ok := c.at[name]; ok {
+	} else if at, ok := c.binding[name]; ok {
 		return c.values[at]
 	} else if name == "user_id" {
 		return rowfile.Value{Text: c.User, Exact: true}
@@ -174,12 +154,13 @@ func (c *converter) value(name string) rowfile.Value {
 }
 
 func (c *converter) columnOf(name string) string {
-	if at, ok := c.at[name]; ok && !c.adapted {
+	if at, ok := c.binding[name]; ok && !c.adapted {
 		return c.columns[at].Name
 	}
 	return ""
 }
 
+// fail makes err, if it is not nil, the current row's error, unless the row already has one.
 func (c *converter) fail(name string, err error) {
 	if err != nil && c.err == nil {
 		c.err = fmt.Errorf("%s: %w", name, err)

@@ -19,7 +19,8 @@ const (
 // does not grow with the rows. A key whose bucket is full goes to the next level, which is four times as large.
 type diskTable struct{ file *os.File }
 
-// update changes the number of a key, and returns what it was. A number starts at 0, and never goes back to it.
+// update replaces a key's number with the result of change, and returns the number before. Every key starts
+// at 0. change must never return to 0, which marks a free slot.
 func (t *diskTable) update(key string, change func(uint32) uint32) (_ uint32, err error) {
 	if t.file == nil {
 		if t.file, err = scratchFile(); err != nil {
@@ -47,7 +48,8 @@ func (t *diskTable) update(key string, change func(uint32) uint32) (_ uint32, er
 
 func (t *diskTable) close() { _ = t.file.Close() } // Nothing in it is needed again, and it may never have been opened.
 
-// scratchFile returns a file without a name, which is gone however the process ends.
+// scratchFile returns a temporary file that is already unlinked, so that it disappears however the process
+// ends.
 func scratchFile() (*os.File, error) {
 	file, err := os.CreateTemp("", "trendline-import-")
 	if err != nil {

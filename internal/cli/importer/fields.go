@@ -5,10 +5,11 @@ import (
 	"unicode"
 )
 
-// field is something that a column can mean.
+// field is something that a column can hold, such as a tweet's author.
 type field struct {
 	name string // in --map, in messages and in the code
-	// synonyms ranks normal column names, best first: bars part the tiers of equally good ones.
+	// synonyms lists the normalized column names that mean this field, best first. Spaces separate names that
+	// are equally good, and bars separate those tiers.
 	synonyms string
 	need     need
 }
@@ -32,8 +33,9 @@ const (
 		"|timestamp datetime timestampms ts|time|date day|timeiso8601|timelocal"
 	deletedNames = "deletedat|deleted isdeleted|discardedat"
 	groupIDNames = "clubid communityid channelid teamid"
-	// eitherSide names a person without saying which end of a relation they are.
-	// Beside "follower" it is the one followed; beside "followee" the follower.
+	// eitherSide has the column names that mean a person without saying which end of a relation the person
+	// is. Beside a column "follower" such a column is the one followed, and beside "followee" it is the
+	// follower.
 	eitherSide = "userid|user|accountid|account|uid|memberid|profileid|username|screenname|handle|accountaddress"
 )
 
@@ -97,7 +99,8 @@ var memberFields = []field{
 	{"deleted", "leftat|removedat|" + deletedNames, optional}, statusField,
 }
 
-// markFields are the fields of likes or bookmarks, with the names that only that kind has for its tweet and its time.
+// markFields returns the fields of likes or of bookmarks. tweet and at are the synonyms for the tweet and the
+// time that only this kind has.
 func markFields(tweet, at string) []field {
 	return []field{
 		{"user_id", "userid|likerid likedby liker|" + userNames, required},
@@ -106,13 +109,15 @@ func markFields(tweet, at string) []field {
 	}
 }
 
+// relationFields returns the fields of a relation. actor and target list the words for its two ends, such as
+// "follower" and "followee". Each word is combined with endings such as "id" and "name" to make the synonyms.
 func relationFields(actor, target string) []field {
 	side := func(own, generic string) (synonyms string) {
 		for _, words := range []string{own, generic} {
 			for _, endings := range []string{"id userid accountid nodeid", "_ user account", "name username screenname handle"} {
 				for word := range strings.FieldsSeq(words) {
 					for ending := range strings.FieldsSeq(endings) {
-						synonyms += " " + normal(word+ending)
+						synonyms += " " + normalize(word+ending)
 					}
 				}
 				synonyms += "|"
@@ -126,8 +131,9 @@ func relationFields(actor, target string) []field {
 	}
 }
 
-// normal drops what people vary in a column's name: case, spaces, punctuation and a note of UTC.
-func normal(name string) string {
+// normalize reduces a column's name to lower-case letters and digits, without a trailing "utc" or "gmt". So
+// "Created At (UTC)" and "created_at" both become "createdat".
+func normalize(name string) string {
 	name = strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
 	if len(name) > 3 {
 		name = strings.TrimSuffix(strings.TrimSuffix(name, "utc"), "gmt")
@@ -135,4 +141,6 @@ func normal(name string) string {
 	return name
 }
 
-func sameName(a, b string) bool { return a == b || (normal(a) == normal(b) && normal(a) != "") }
+func sameName(a, b string) bool {
+	return a == b || (normalize(a) == normalize(b) && normalize(a) != "")
+}

@@ -75,7 +75,7 @@ func (j *job) sendAll(ctx context.Context, inputs []*input) error {
 	return j.threads.finish()
 }
 
-// note says something about an input, once.
+// note shows a message about an input, unless the same text has been shown before.
 func (j *job) note(in *input, text string) {
 	if !j.noted[text] && text != "" {
 		j.noted[text] = true

@@ -19,7 +19,7 @@ const pipeDelay = 200 * time.Millisecond
 type input struct {
 	name  string
 	stdin io.Reader
-	// pipe marks what can be read only once.
+	// pipe marks an input that can be read only once.
 	pipe bool
 	// start and size fix which bytes every pass reads, even of a file that grows.
 	start, size int64
@@ -81,8 +81,9 @@ func (c *converter) eachRow(ctx context.Context, digest io.Writer, visit func(*r
 	return rowfile.Read(io.NewSectionReader(from.(io.ReaderAt), in.start, in.size), opts)
 }
 
-// pipeReader waits for a pipe without being stuck in it, and calls idle at each tick. A read of standard input cannot
-// be cancelled, so the last one may outlive the import; it has a buffer of its own, and ends with the pipe or the process.
+// pipeReader reads from a pipe, but returns as soon as its context ends, and calls idle at each tick while it
+// waits. A read of standard input cannot be cancelled, so the last one may outlive the import. That read has
+// a buffer of its own, and ends with the pipe or the process.
 type pipeReader struct {
 	ctx   context.Context
 	from  io.Reader

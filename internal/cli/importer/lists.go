@@ -1,6 +1,7 @@
 package importer
 
-// In a file of lists, a column such as user_id is the owner, unless another names the owner better. Then it is the member.
+// listFields are the fields of a file of lists. A column such as user_id is taken for the owner, unless
+// another column has a better name for the owner. It is then taken for the member.
 var listFields = []field{
 	{"user_id", "ownerid owneruserid|owner|userid|user|username", required},
 	{"list", "list|listname|listtitle listslug|listid", required},
@@ -9,21 +10,21 @@ var listFields = []field{
 
 var tagFields = []field{{"user_id", "userid|followerid follower|" + userNames, required}, {"tag", "tag|hashtag|tagname hashtagname", required}, deletedField}
 
-// listEntry writes a member of a list or, if the row has none, the list alone.
-func (c *converter) listEntry() {
-	c.text("user_id", c.id("user_id", required))
-	c.name("list")
-	c.text("member", c.id("member", optional))
+// writeListEntry writes a member of a list or, if the row has none, the list alone.
+func (c *converter) writeListEntry() {
+	c.putText("user_id", c.readID("user_id", required))
+	c.writeName("list")
+	c.putText("member", c.readID("member", optional))
 }
 
-func (c *converter) followedTag() {
-	c.text("user_id", c.id("user_id", required))
-	c.name("tag")
+func (c *converter) writeFollowedTag() {
+	c.putText("user_id", c.readID("user_id", required))
+	c.writeName("tag")
 }
 
-// name writes a required field that is a word and not an id, so it may look like a number in any form.
-func (c *converter) name(field string) {
-	text := plain(c.value(field))
-	c.needed(field, text)
-	c.text(field, text)
+// writeName writes a required field that is a word and not an id, so it may look like a number in any form.
+func (c *converter) writeName(field string) {
+	text := trimmed(c.value(field))
+	c.require(field, text)
+	c.putText(field, text)
 }

@@ -30,8 +30,8 @@ type Options struct {
 	Observer Observer
 }
 
-// Observer hears how an import goes, one call at a time. The texts quote the
-// files, and are not safe for a terminal as they are.
+// Observer receives reports on an import, one call at a time. The texts quote the files, so they must be
+// escaped before they are shown in a terminal.
 type Observer interface {
 	// Note tells how a file is being read.
 	Note(text string)
@@ -61,7 +61,8 @@ type LeftOut string
 const (
 	Later   LeftOut = "later than --as-of"
 	Deleted LeftOut = "marked as deleted"
-	// uncounted is for what the file does not list in its own right, such as a second copy of an embedded tweet.
+	// uncounted is the reason for a row that the summary does not mention, because the file does not list it
+	// in its own right. An example is a second copy of an embedded tweet.
 	uncounted LeftOut = "uncounted"
 )
 

@@ -10,7 +10,8 @@ import (
 	"github.com/trendline/trendline/internal/cli/importer/rowfile"
 )
 
-// send reads an input, and sends the tweets that have parents, or else all other rows. A pipe's go together.
+// send makes one pass over an input. With children it sends only the tweets that have parents, and without it
+// all other rows. A pipe has only one pass, which sends both.
 func (j *job) send(ctx context.Context, in *input, children bool) (err error) {
 	c := j.newConverter(in)
 	c.repeats = new(diskTable)
@@ -35,13 +36,13 @@ func (j *job) send(ctx context.Context, in *input, children bool) (err error) {
 		}
 		switch {
 		case isFatal(l.err):
-			return l.placed()
+			return l.errWithPlace()
 		case !in.pipe && (len(l.parents) > 0) != children:
 			return nil
 		case l.err == nil && rows == in.rows && c.has("count") && isTotal(row):
 			l.err = errors.New("this looks like a row of totals; remove it, or move it up if it is an item")
 		}
-		if err := j.threads.screen(&l); err != nil {
+		if err := j.threads.skipDeletedOrSent(&l); err != nil {
 			return err
 		} else if l.err == nil && grouped != nil {
 			return grouped.add(l)

@@ -30,13 +30,13 @@ func (j *job) prescan(ctx context.Context, in *input) error {
 		in.rows, in.children = in.rows+1, in.children || len(l.parents) > 0
 		switch order, isOrder := errors.AsType[*dates.OrderError](l.err); {
 		case isOrder && order.Against == "" && !order.ShortYear:
-			good, unordered = good+1, cmp.Or(unordered, l.placed())
+			good, unordered = good+1, cmp.Or(unordered, l.errWithPlace())
 		case isFatal(l.err):
-			return l.placed()
+			return l.errWithPlace()
 		case l.err == nil || errors.As(l.err, new(LeftOut)):
 			good, item = good+1, cmp.Or(item, c.columnOf("item_id"))
 		default:
-			firstBad = cmp.Or(firstBad, l.placed())
+			firstBad = cmp.Or(firstBad, l.errWithPlace())
 			return nil
 		}
 		return j.threads.expect(l)
@@ -72,5 +72,3 @@ func (j *job) prescan(ctx context.Context, in *input) error {
 	}
 	return nil
 }
-
-func (l line) placed() error { return fmt.Errorf("%s: %w", l.place, l.err) }

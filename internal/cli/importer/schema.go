@@ -13,7 +13,7 @@ import (
 // schema is the fields of one kind, and what the flags say about them.
 type schema struct {
 	kindRules
-	ranks  map[string]map[string]int // by field and by a column's normal name; lower is better
+	ranks  map[string]map[string]int // by field and by a column's normalized name; lower is better
 	mapped map[string]string         // the column that a flag gives a field; "" leaves the field out
 	// scopeFields are those that a category is counted by. Each is found by its own name.
 	scopeFields []string
@@ -34,7 +34,7 @@ func newSchema(opts Options, scopeFields []string) (schema, error) {
 	s.scopeFields = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(scopeFields))), func(name string) bool { return name != zoneField.name && s.ranks[name] != nil })
 	for _, name := range slices.Sorted(maps.Keys(opts.Map)) {
 		// A synonym does too, as in --map follower=a.
-		at := slices.IndexFunc(names, func(field string) bool { _, ok := s.ranks[field][normal(name)]; return ok })
+		at := slices.IndexFunc(names, func(field string) bool { _, ok := s.ranks[field][normalize(name)]; return ok })
 		if column := strings.TrimSpace(opts.Map[name]); slices.Contains(s.scopeFields, name) {
 			s.mapped[name] = column
 		} else if at >= 0 {
@@ -55,12 +55,14 @@ func newSchema(opts Options, scopeFields []string) (schema, error) {
 // knows reports whether a column of this name would be used.
 func (s *schema) knows(name string) bool {
 	return slices.ContainsFunc(s.fields, func(f field) bool {
-		_, synonym := s.ranks[f.name][normal(name)]
+		_, synonym := s.ranks[f.name][normalize(name)]
 		return (synonym && f.need != incidental) || (s.mapped[f.name] != "" && sameName(s.mapped[f.name], strings.TrimSpace(name)))
 	})
 }
 
-// headerless returns the columns of an edge list, or of one user's list of others. Other kinds have no usual order.
+// headerless returns the column names to assume for a file of relations that has no header: source and
+// target, or the target alone if --user gives the source. It returns nil for other kinds, whose columns have
+// no usual order.
 func (s *schema) headerless() []string {
 	if s.ranks["target_id"] == nil {
 		return nil
@@ -74,13 +76,14 @@ func (s *schema) headerless() []string {
 func (s *schema) checkMapped(found binding, columns []rowfile.Column) error {
 	for _, name := range slices.Sorted(maps.Keys(s.mapped)) {
 		if _, ok := found[name]; !ok && s.mapped[name] != "" {
-			return fmt.Errorf("--map %s=%s: there is no such column among %s", name, s.mapped[name], listed(columns))
+			return fmt.Errorf("--map %s=%s: there is no such column among %s", name, s.mapped[name], quoteColumns(columns))
 		}
 	}
 	return nil
 }
 
-// columnNamed returns the column with just this name, or else one with a like name, or -1.
+// columnNamed returns the index of the column that has exactly this name, or else of one with the same
+// normalized name, or -1.
 func columnNamed(columns []rowfile.Column, name string) int {
 	if at := slices.IndexFunc(columns, func(c rowfile.Column) bool { return c.Name == name }); at >= 0 {
 		return at
@@ -95,7 +98,8 @@ func hasOnly(columns []rowfile.Column, names string) bool {
 	})
 }
 
-func listed(columns []rowfile.Column) string {
+// quoteColumns returns the names of the first columns, quoted, for a message.
+func quoteColumns(columns []rowfile.Column) string {
 	const most = 20
 	var names []string
 	for _, c := range columns[:min(len(columns), most)] {

@@ -17,8 +17,8 @@ const (
 	grace = 5 * time.Second
 )
 
-// batch is consecutive rows of one input. Each has one line of the body, empty
-// for a row that is not sent, so that lines, origins and row numbers keep in step.
+// batch is consecutive rows of one input. Every row has one line in the body, which is empty if the row is
+// not sent. So a line number in the server's reply always identifies its row.
 type batch struct {
 	input    *input
 	firstRow int64
@@ -44,7 +44,8 @@ func newSender(server *client.Client, opts Options) *sender {
 	return &sender{server: server, opts: opts, full: make(chan batch), stopped: make(chan struct{}), summary: Summary{LeftOut: map[LeftOut]int64{}}}
 }
 
-// run sends what fill adds. The context of fill ends when sending fails.
+// run calls fill, and sends the batches that it adds. The context that fill gets is cancelled if sending
+// fails.
 func (s *sender) run(ctx context.Context, fill func(context.Context) error) (Summary, error) {
 	s.opts.Observer.Progress(0, s.total)
 	sending, abandon := context.WithCancel(context.WithoutCancel(ctx))

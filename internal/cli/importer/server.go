@@ -20,12 +20,14 @@ const manyCategories = 8
 type categories struct {
 	Names []string `json:"categories"`
 	Room  *int     `json:"room"` // for new ones; a server of the first release does not say
-	// scopeFields are the fields that events may be counted by. No other column without a role leaves this machine.
+	// scopeFields are the fields that the server's categories have scopes for. Their columns are sent with
+	// each event. Any other column that is no field of an event is never sent.
 	scopeFields []string
 	added       map[string]bool
 }
 
-// askServer finds a wrong address, key or --type before a long file is read, and learns what the reading depends on.
+// askServer makes a dry run, to find a wrong address, key or --type before a long file is read. It also
+// learns what affects the reading: whether the server has groups, and which categories and scopes it has.
 func (j *job) askServer(ctx context.Context, server *client.Client) error {
 	var probe []byte
 	if j.Type != "" {
@@ -39,7 +41,7 @@ func (j *job) askServer(ctx context.Context, server *client.Client) error {
 	case j.Kind == "tweets":
 		groups, err := server.Export(ctx, "groups", io.Discard)
 		j.noGroups = groups == 0
-		return unlessAbsent(err)
+		return ignoreNotFound(err)
 	case j.Kind != "events" || j.Lines:
 		return nil
 	}
@@ -49,15 +51,16 @@ func (j *job) askServer(ctx context.Context, server *client.Client) error {
 	for _, name := range c.Names {
 		var category struct{ Scopes [][]string }
 		if err == nil && (j.Type == "" || strings.EqualFold(name, j.Type)) {
-			err = unlessAbsent(server.Get(ctx, "/v1/categories/"+url.PathEscape(name), nil, &category))
+			err = ignoreNotFound(server.Get(ctx, "/v1/categories/"+url.PathEscape(name), nil, &category))
 		}
 		c.scopeFields = append(c.scopeFields, slices.Concat(category.Scopes...)...)
 	}
 	return err
 }
 
-// unlessAbsent forgives a category that has just been removed, and a route that the first release lacks.
-func unlessAbsent(err error) error {
+// ignoreNotFound returns err, or nil for a 404. That is the reply for a category that has just been removed,
+// and for a route that a server of the first release lacks.
+func ignoreNotFound(err error) error {
 	if p, refused := errors.AsType[*client.Problem](err); refused && p.Status == http.StatusNotFound {
 		return nil
 	}

@@ -17,21 +17,22 @@ import (
 // trendlineID matches what could be the id that Trendline gave a tweet.
 var trendlineID = regexp.MustCompile(`^[1-9]\d{11,18}$`)
 
-// rebind matches a new shape of row. A table has one; in JSON each object may have its own.
+// rebind binds the fields to the columns of a row whose columns differ from the previous row's. In a table
+// that happens once, but in JSON every object may have other members.
 func (c *converter) rebind(row *rowfile.Row) (err error) {
 	// An access log counts the field that --type names, or else its paths.
-	if c.columns, c.log = row.Columns, row.Format == rowfile.AccessLog && c.Kind == "events"; c.log {
+	if c.columns, c.accessLog = row.Columns, row.Format == rowfile.AccessLog && c.Kind == "events"; c.accessLog {
 		if columnNamed(c.columns, c.category) >= 0 && !c.isMapped("item_id") {
 			c.schema.mapped["item_id"] = c.category
 		}
 		c.schema.mapped["item_id"] = cmp.Or(c.schema.mapped["item_id"], "path")
-		c.category = cmp.Or(c.category, normal(c.schema.mapped["item_id"]))
+		c.category = cmp.Or(c.category, normalize(c.schema.mapped["item_id"]))
 	}
-	if c.at, err = c.bind(c.columns); err != nil {
+	if c.binding, err = c.bind(c.columns); err != nil {
 		return fatalError{err}
 	}
-	maps.Copy(c.everBound, c.at)
-	if err := c.complete(c.at, c.columns); err != nil {
+	maps.Copy(c.everBound, c.binding)
+	if err := c.checkComplete(c.binding, c.columns); err != nil {
 		return err
 	}
 	// Taking a name where the id is missing would split one person in two.
@@ -40,7 +41,7 @@ func (c *converter) rebind(row *rowfile.Row) (err error) {
 	}
 	c.exported, c.timed = c.has("trendline_id") || hasOnly(c.columns, c.schema.exportColumns), c.timed || c.has(c.timeField())
 	if c.description == "" {
-		if err := cmp.Or(c.checkNotLikes(), c.overlookedTime()); err != nil {
+		if err := cmp.Or(c.checkNotLikes(), c.checkOverlookedTime()); err != nil {
 			return fatalError{err}
 		}
 		c.description = c.describe()
@@ -54,7 +55,8 @@ func (c *converter) rebind(row *rowfile.Row) (err error) {
 	return nil
 }
 
-// checkNotLikes needs a look at a value, since the column "tweet" of an export of likes is also a name for a tweet's text.
+// checkNotLikes refuses an export of likes that is imported as another kind. It must look at a value, because
+// that export's column "tweet" is also a usual name for a tweet's text.
 func (c *converter) checkNotLikes() error {
 	for _, name := range []string{"text", "tweet"} {
 		if v := c.value(name); c.Kind != "likes" && !c.isMapped(name) && hasOnly(c.columns, likeColumns) && v.Exact && trendlineID.MatchString(v.Text) {
@@ -64,8 +66,9 @@ func (c *converter) checkNotLikes() error {
 	return nil
 }
 
-// overlookedTime keeps history from being stored as new because its column has an unusual name.
-func (c *converter) overlookedTime() error {
+// checkOverlookedTime refuses a file that has no known column for the time, but another column whose value looks
+// like one. Otherwise old rows would be stored as new, only because their time has an unusual name.
+func (c *converter) checkOverlookedTime() error {
 	name := c.timeField()
 	if c.schema.ranks[name] == nil || c.timed || (c.isMapped(name) && c.schema.mapped[name] == "") || c.has("trendline_id") {
 		return nil
@@ -76,7 +79,7 @@ func (c *converter) overlookedTime() error {
 		// Ids and counts look like times too, in most units.
 		_, notNumber := strconv.ParseFloat(text, 64)
 		recent := len(text) >= 10 && len(text) <= 14 && t.Year() >= 2006 && !t.After(c.Now())
-		if (!c.at.uses(i) || column.Name == c.columnOf("edited_at")) && (errors.As(err, new(*dates.OrderError)) || (err == nil && (notNumber != nil || recent))) {
+		if (!c.binding.uses(i) || column.Name == c.columnOf("edited_at")) && (errors.As(err, new(*dates.OrderError)) || (err == nil && (notNumber != nil || recent))) {
 			return fmt.Errorf("no column is named like %s, but %q holds %q; give --map %[1]s=%[2]s, or --map %[1]s= to store every row as of now", name, column.Name, text)
 		}
 	}
@@ -86,19 +89,19 @@ func (c *converter) overlookedTime() error {
 // describe tells which columns are used for what, and which are not used.
 func (c *converter) describe() string {
 	text := "reading"
-	for _, name := range slices.SortedFunc(maps.Keys(c.at), func(a, b string) int { return cmp.Or(c.at[a]-c.at[b], strings.Compare(a, b)) }) {
+	for _, name := range slices.SortedFunc(maps.Keys(c.binding), func(a, b string) int { return cmp.Or(c.binding[a]-c.binding[b], strings.Compare(a, b)) }) {
 		if name != dateHalf && name != clockHalf {
 			text += " " + name + "=" + c.columnOf(name)
 		}
 	}
 	var unused []rowfile.Column
 	for i, column := range c.columns {
-		if !c.at.uses(i) && !column.Nested && column.Name != "" && !strings.HasPrefix(column.Name, c.columnOf("metadata")+".") {
+		if !c.binding.uses(i) && !column.Nested && column.Name != "" && !strings.HasPrefix(column.Name, c.columnOf("metadata")+".") {
 			unused = append(unused, column)
 		}
 	}
 	if len(unused) > 0 {
-		text += "; not using " + listed(unused)
+		text += "; not using " + quoteColumns(unused)
 	}
 	if c.noGroups && columnNamed(unused, "group") >= 0 {
 		text += "; warning: the server has no groups, so these tweets go in none; if they belong in some, import the groups first"

@@ -15,8 +15,8 @@ import (
 
 const maxSpillFiles = 200
 
-// spill groups relations by user, in temporary files. The server updates the counts of every user in
-// a batch, and in a batch of all different users that costs several times what the rows do.
+// spill groups relations by user, in temporary files. The server updates the counts of every user in a batch,
+// and if all of a batch's users differ, that costs several times as much as storing its rows.
 type spill []struct {
 	file *os.File
 	*bufio.Writer

@@ -5,41 +5,44 @@ import (
 	"slices"
 )
 
-// The states of a row that others can refer to. A table's tweet without parents has none, since it goes before all of those.
+// These are the states of a row that other rows can refer to. A table's tweet without parents has the state
+// 0, since it is sent in an earlier pass than any row that refers to it.
 const (
 	unsent = 1 + iota
 	sent
 	deleted
 )
 
-// threads sends each reply, quote and retweet after its parents, however deep, and nothing that the files delete.
-// The prescan marks such rows as unsent. In the last pass, a row waits in memory while a parent of it is.
+// threads sends each reply, quote and retweet after its parents, however deep the thread, and holds back the
+// rows that the files delete. The prescan marks every row that has parents as unsent. In the last pass, a row
+// waits in memory for as long as one of its parents is unsent.
 type threads struct {
 	states  diskTable
 	waiting map[string][]line // by the parent
 	sender  *sender
 }
 
-// raise lifts a row's state to at least this one, and returns the state before.
-func (t *threads) raise(id string, state uint32) (uint32, error) {
+// raiseState sets a row's state, unless it already has a higher one, and returns the state before. With the state
+// 0 it only reads.
+func (t *threads) raiseState(id string, state uint32) (uint32, error) {
 	if id == "" {
 		return 0, nil
 	}
 	return t.states.update(id, func(old uint32) uint32 { return max(old, state) })
 }
 
-// expect notes a row of the prescan.
+// expect marks a row that has parents as unsent, or marks the row that it deletes as deleted.
 func (t *threads) expect(l line) (err error) {
 	if l.deletes != "" {
-		_, err = t.raise(l.deletes, deleted)
+		_, err = t.raiseState(l.deletes, deleted)
 	} else if len(l.parents) > 0 && l.err == nil {
-		_, err = t.raise(l.self, unsent)
+		_, err = t.raiseState(l.self, unsent)
 	}
 	return err
 }
 
-// screen leaves out an adapted row that another record deletes, or that is a copy of one that has been sent.
-func (t *threads) screen(l *line) error {
+// skipDeletedOrSent leaves out an adapted row that another record deletes, or that is a copy of one that has been sent.
+func (t *threads) skipDeletedOrSent(l *line) error {
 	if l.deletes != "" { // A pipe has no prescan.
 		return t.expect(*l)
 	} else if l.err != nil || !l.adapted {
@@ -49,7 +52,7 @@ func (t *threads) screen(l *line) error {
 	if len(l.parents) > 0 { // It may have to wait.
 		reached = 0
 	}
-	state, err := t.raise(l.self, reached)
+	state, err := t.raiseState(l.self, reached)
 	if state == deleted && !l.embedded {
 		l.err = Deleted
 	} else if state >= sent {
@@ -58,7 +61,8 @@ func (t *threads) screen(l *line) error {
 	return err
 }
 
-// add sends a row if it can be, and then those that waited for it.
+// add sends a row, or makes it wait if a parent is unsent. After a row is sent, so are the rows that waited
+// only for it.
 func (t *threads) add(l line) error {
 	if l.err != nil || len(l.parents) == 0 {
 		return t.sender.add(l)
@@ -67,7 +71,7 @@ rows:
 	for ready := []line{l}; len(ready) > 0; {
 		l, ready = ready[0], ready[1:]
 		for _, parent := range l.parents {
-			if state, err := t.raise(parent, 0); err != nil {
+			if state, err := t.raiseState(parent, 0); err != nil {
 				return err
 			} else if state == unsent {
 				l.json = slices.Clone(l.json)
@@ -75,7 +79,7 @@ rows:
 				continue rows
 			}
 		}
-		if state, err := t.raise(l.self, sent); err != nil {
+		if state, err := t.raiseState(l.self, sent); err != nil {
 			return err
 		} else if state == sent && l.adapted {
 			l.err = uncounted
@@ -89,7 +93,8 @@ rows:
 	return nil
 }
 
-// finish sends the rows that wait for each other in a circle, for the server to judge.
+// finish sends the rows that still wait, because they refer to each other in a cycle. The server decides what
+// becomes of them.
 func (t *threads) finish() error {
 	for _, parent := range slices.Sorted(maps.Keys(t.waiting)) {
 		for _, l := range t.waiting[parent] {

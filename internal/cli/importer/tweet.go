@@ -13,86 +13,92 @@ import (
 	"github.com/trendline/trendline/internal/cli/importer/dates"
 )
 
-func (c *converter) tweet() {
-	keptID, need := c.id("trendline_id", optional), required
+func (c *converter) writeTweet() {
+	keptID, need := c.readID("trendline_id", optional), required
 	if keptID != "" {
 		if need = optional; !c.AsOf.IsZero() {
 			c.err = fatalError{errors.New("--as-of cannot move an export's tweets, since their ids hold their times; add --map trendline_id= to give them new ids")}
 		}
 	}
-	at := c.when("created_at", need)
-	c.text("user_id", c.id("user_id", required))
+	at := c.readTime("created_at", need)
+	c.putText("user_id", c.readID("user_id", required))
 	var media, unsized []byte
-	original := c.reference("retweet_of")
-	if c.text("retweet_of", original); original != "" {
+	original := c.readReference("retweet_of")
+	if c.putText("retweet_of", original); original != "" {
 		c.parents, c.ifAbsent = []string{original}, "retweets whose original is absent"
 	} else {
-		media, unsized = c.content()
+		media, unsized = c.writeContent()
 	}
-	// Every mark of none in a table is believed: taken for an id, one would make all the tweets that have it pass for the first.
+	// In a table, any spelling of null counts as no id. If it were taken for an id, all the tweets that have
+	// it would be dropped as repeats of the first.
 	var externalID string
-	if v := c.value("external_id"); v.Exact || unlessNone(v) != "" {
-		externalID = c.id("external_id", optional)
+	if v := c.value("external_id"); v.Exact || unlessNull(v) != "" {
+		externalID = c.readID("external_id", optional)
 	}
 	if keptID == "" && externalID == "" && c.err == nil && c.repeats != nil {
-		c.text("key", c.contentKey(bytes.Replace(c.json, media, unsized, 1), at))
+		c.putText("key", c.contentKey(bytes.Replace(c.json, media, unsized, 1), at))
 	}
-	c.text("trendline_id", keptID)
-	c.text("external_id", externalID)
-	c.time("created_at", at)
-	c.self = cmp.Or(keptID, external(externalID), c.self)
-	if c.audience(); original == "" {
-		c.conversation()
-		c.editedAt(at)
+	c.putText("trendline_id", keptID)
+	c.putText("external_id", externalID)
+	c.putTime("created_at", at)
+	c.self = cmp.Or(keptID, externalRef(externalID), c.self)
+	if c.writeAudience(); original == "" {
+		c.writeConversation()
+		c.writeEditedAt(at)
 	}
 }
 
-// reference returns the tweet that a column points to, if any. The file's own ids are external ones; an export's are Trendline's.
-func (c *converter) reference(name string) string {
-	if text := unlessNone(c.value(name)); text == "" || text == "0" || text == "0.0" || strings.EqualFold(text, "false") {
+// readReference returns the reference to the tweet that a field names, or "" for none. In an export the ids are
+// Trendline's own. In any other file they are external ids, and get the prefix "ext:".
+func (c *converter) readReference(name string) string {
+	if text := unlessNull(c.value(name)); text == "" || text == "0" || text == "0.0" || strings.EqualFold(text, "false") {
 		return ""
-	} else if plain(c.value("trendline_id")) != "" {
-		return c.id(name, optional)
+	} else if trimmed(c.value("trendline_id")) != "" {
+		return c.readID(name, optional)
 	}
-	return external(c.id(name, optional))
+	return externalRef(c.readID(name, optional))
 }
 
-func external(id string) string {
+func externalRef(id string) string {
 	if id == "" || strings.HasPrefix(id, "ext:") {
 		return id
 	}
 	return "ext:" + id
 }
 
-// content adds the text, media and metadata. It returns the media as it wrote them, and without their sizes.
-func (c *converter) content() (media, unsized []byte) {
+// writeContent writes the text, media and metadata. It returns the media's JSON as it was written, and also
+// without widths and heights, for contentKey.
+func (c *converter) writeContent() (media, unsized []byte) {
 	before := len(c.json)
 	if text := c.value("text"); text.Exact || text.Text != `\N` {
-		c.text("text", text.Text)
+		c.putText("text", text.Text)
 	}
-	media, unsized, err := mediaJSON(unlessNone(c.value("media")))
+	media, unsized, err := mediaJSON(unlessNull(c.value("media")))
 	c.fail("media", err)
-	if c.raw("media", string(media)); len(c.json) == before {
-		c.needed("text", "")
+	if c.putRaw("media", string(media)); len(c.json) == before {
+		c.require("text", "")
 	}
-	c.metadata()
+	c.writeMetadata()
 	return media, unsized
 }
 
-func (c *converter) metadata() {
-	if text := cmp.Or(c.value("metadata").Object, unlessNone(c.value("metadata"))); text != "" {
+func (c *converter) writeMetadata() {
+	if text := cmp.Or(c.value("metadata").Object, unlessNull(c.value("metadata"))); text != "" {
 		var compact bytes.Buffer
 		if text[0] != '{' || json.Compact(&compact, []byte(text)) != nil {
 			c.fail("metadata", errors.New("is not a JSON object; --map metadata= leaves the column out"))
 		}
-		c.raw("metadata", compact.String())
+		c.putRaw("metadata", compact.String())
 	}
 }
 
-// contentKey names a row that has no id by the start of its line and its time before any shift, so that it is known
-// again in a file that was mended, extended or saved another way. Identical rows are told apart by how many came before.
-// Servers hold these keys, so what goes into one must never change: the user; the text, media without sizes and
-// metadata, or else retweet_of; and the time as it reads without a column of time zones.
+// contentKey returns the key that identifies a tweet without an id. It is a digest of start, the line as
+// written so far, and of the tweet's time before --as-of shifts it. So the tweet is recognized again in a
+// file that was corrected, extended or saved in another format. Identical rows are told apart by the number
+// of those before them.
+//
+// Servers store these keys, so what goes into one must never change: the user; the text, media without sizes
+// and metadata, or else retweet_of; and the time as it reads without a column of time zones.
 func (c *converter) contentKey(start []byte, at time.Time) string {
 	if c.has("timezone") {
 		if t, err := (&dates.Parser{Zone: c.Zone, Order: c.dates.Order}).Parse(c.timeText("created_at")); err == nil {

@@ -27,8 +27,9 @@ var (
 	errorValues = []string{"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 )
 
-// plain returns a value without its padding, and "" for a database's mark of none.
-func plain(v rowfile.Value) string {
+// trimmed returns a value without surrounding spaces, and "" for a database's NULL or \N. An exact value is
+// returned as it is.
+func trimmed(v rowfile.Value) string {
 	if v.Exact {
 		return v.Text
 	}
@@ -39,8 +40,9 @@ func plain(v rowfile.Value) string {
 	return text
 }
 
-// unlessNone is plain for values that are never words, where every mark of none can be believed.
-func unlessNone(v rowfile.Value) string {
+// unlessNull returns a value without surrounding spaces, and "" for any common spelling of null, such as
+// "None" or "n/a". It is for fields in which those cannot be real values, such as times and URLs.
+func unlessNull(v rowfile.Value) string {
 	text := strings.TrimSpace(v.Text)
 	if len(text) <= 4 && slices.Contains([]string{"null", `\n`, "none", "nil", "nan", "nat", "n/a", "na", "-"}, strings.ToLower(text)) {
 		return ""
@@ -48,10 +50,10 @@ func unlessNone(v rowfile.Value) string {
 	return text
 }
 
-// item returns a value as the text that it is, unless a spreadsheet has destroyed it.
-// An exact value may have been a cell once, so the plainest damage is refused there too.
-func item(v rowfile.Value) (string, error) {
-	text, lost := plain(v), scientific
+// itemText returns the text of an event's item, or an error if a spreadsheet has destroyed it. An exact value may
+// also have come from a spreadsheet once, so the clearest kind of damage is refused there too.
+func itemText(v rowfile.Value) (string, error) {
+	text, lost := trimmed(v), scientific
 	if v.Exact {
 		lost = longScientific
 	}
@@ -72,9 +74,10 @@ func isErrorValue(text string) bool {
 	return strings.HasPrefix(text, "#") && slices.Contains(errorValues, text)
 }
 
-// identifier is item for the ids of users and tweets, which must also agree between files.
-func identifier(v rowfile.Value) (string, error) {
-	text, err := item(v)
+// idText is like itemText, for the ids of users and tweets. Those must match between files, so it also
+// undoes or refuses the formatting of numbers.
+func idText(v rowfile.Value) (string, error) {
+	text, err := itemText(v)
 	if err != nil || v.Exact || text == "" || text[0] > '9' || allDigits(text) {
 		return text, err
 	}
@@ -119,7 +122,7 @@ func wholeNumber(text string) (int64, error) {
 
 // isSet reads a flag, or a column such as deleted_at that is set by having a value.
 func isSet(v rowfile.Value) (bool, error) {
-	switch text := strings.ToLower(unlessNone(v)); {
+	switch text := strings.ToLower(unlessNull(v)); {
 	case slices.Contains([]string{"", "0", "0.0", "f", "false", "n", "no"}, text), strings.HasPrefix(text, "0000-00-00"), strings.HasPrefix(text, "0001-01-01"):
 		return false, nil
 	case slices.Contains([]string{"t", "true", "y", "yes"}, text), strings.ContainsAny(text, "123456789"):

@@ -15,7 +15,7 @@ import (
 
 const (
 	refreshAfter = time.Minute     // from one fetch to the next, which bounds the life of a withdrawn key
-	retryAfter   = 5 * time.Second // the same after a fetch that failed, and how often the loop looks
+	retryAfter   = 5 * time.Second // from a failed fetch to the next, and the period of refreshLoop
 	maxKeyAge    = 24 * time.Hour  // how long keys stay trusted while every fetch fails
 	fetchTimeout = 10 * time.Second
 	fetchWait    = 2 * time.Second // how long after its start requests still wait for a fetch
@@ -106,8 +106,9 @@ func (c *keyCache) refreshLoop() {
 	}
 }
 
-// holding returns a key set that has kid. Only a kid that is not known waits for the provider.
-func (c *keyCache) holding(ctx context.Context, kid string) (*keySet, error) {
+// setWithKey returns a key set that has the key id kid. It waits for a fetch from the provider only if the
+// cached set lacks that id.
+func (c *keyCache) setWithKey(ctx context.Context, kid string) (*keySet, error) {
 	c.mu.Lock()
 	c.refreshIfDue()
 	if keys := c.trusted(); keys.has(kid) {
@@ -142,7 +143,7 @@ func (c *keyCache) stats() ProviderStats {
 	return ProviderStats{Up: c.keys != nil && !c.failing, Keys: len(c.trusted().ids), Fetches: c.fetches}
 }
 
-// trusted returns the keys, or an empty set if they are too old. It needs the mutex.
+// trusted returns the keys, or an empty set if they are too old. The caller must hold c.mu.
 func (c *keyCache) trusted() *keySet {
 	if c.keys == nil || c.now().Sub(c.fetchedAt) >= maxKeyAge {
 		return &keySet{}
@@ -150,7 +151,7 @@ func (c *keyCache) trusted() *keySet {
 	return c.keys
 }
 
-// refreshIfDue needs the mutex.
+// refreshIfDue starts a fetch if the last one has ended and is old enough. The caller must hold c.mu.
 func (c *keyCache) refreshIfDue() {
 	age := c.now().Sub(c.last.began).Abs() // A clock that steps back must not put the next fetch off.
 	if c.last.ended && (age >= refreshAfter || (c.failing && age >= retryAfter)) {
@@ -158,7 +159,7 @@ func (c *keyCache) refreshIfDue() {
 	}
 }
 
-// startFetch needs the mutex.
+// startFetch fetches the keys in the background, unless the cache is closed. The caller must hold c.mu.
 func (c *keyCache) startFetch() {
 	if c.ctx.Err() != nil {
 		return

@@ -31,12 +31,12 @@ func (p *provider) verify(ctx context.Context, token string) (Caller, error) {
 	var refusal error
 	_, err := p.parser.ParseWithClaims(token, claims, func(parsed *jwt.Token) (any, error) {
 		// A token that is meant for someone else is refused before it can cause a fetch.
-		if refusal = p.checkParties(claims); refusal != nil {
+		if refusal = p.checkIssuerAndAudience(claims); refusal != nil {
 			return nil, refusal
 		}
 		var keys *keySet
 		kid, _ := parsed.Header["kid"].(string)
-		if keys, refusal = p.keys.holding(ctx, kid); refusal != nil {
+		if keys, refusal = p.keys.setWithKey(ctx, kid); refusal != nil {
 			return nil, refusal
 		}
 		return keys.choose(parsed)
@@ -52,7 +52,8 @@ func (p *provider) verify(ctx context.Context, token string) (Caller, error) {
 	return Caller{User: user, Expires: expires.Time}, nil
 }
 
-func (p *provider) checkParties(claims jwt.MapClaims) error {
+// checkIssuerAndAudience checks a token's iss and aud against those that are configured.
+func (p *provider) checkIssuerAndAudience(claims jwt.MapClaims) error {
 	if issuer, _ := claims.GetIssuer(); p.issuer != "" && issuer != p.issuer {
 		return errors.New("the token's iss is not exactly this server's TRENDLINE_JWT_ISSUER")
 	}

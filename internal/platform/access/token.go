@@ -25,7 +25,7 @@ func newParser(now func() time.Time, algorithms []string, more ...jwt.ParserOpti
 		jwt.WithValidMethods(algorithms), jwt.WithExpirationRequired(), jwt.WithLeeway(nbfLeeway), jwt.WithTimeFunc(now))...)
 }
 
-// verifyToken takes a credential of three segments.
+// verifyToken checks a JWT with the secret or with the provider's keys. The token must have three segments.
 func (v *Verifier) verifyToken(ctx context.Context, token string) (caller Caller, err error) {
 	segments := strings.Split(token, ".")
 	if v.provider == nil || (v.secret != nil && decodeSegment(segments[0])["alg"] == jwt.SigningMethodHS256.Alg()) {
@@ -36,7 +36,7 @@ func (v *Verifier) verifyToken(ctx context.Context, token string) (caller Caller
 	switch {
 	case err != nil:
 		return Caller{}, err
-	case !v.now().Before(caller.Expires): // The parser's leeway covers exp too, which is to have none.
+	case !v.now().Before(caller.Expires): // The parser applies nbfLeeway to exp too, but exp must be exact.
 		return Caller{}, ErrExpired
 	case wire.CheckUserID(caller.User) != nil:
 		return Caller{}, errors.New("the token's sub is not a user id")
@@ -56,8 +56,8 @@ func decodeSegment(segment string) (object map[string]any) {
 	return object
 }
 
-// explain puts a parser's error into words that are safe to show. An error that
-// is not about the token's times gets the words of otherwise.
+// explain turns a parser's error into one that is safe to show. An error that is not about the token's times
+// is replaced with the message otherwise.
 func explain(err error, otherwise string) error {
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):

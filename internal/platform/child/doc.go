@@ -1,7 +1,6 @@
-// Package child runs a server that ends when this process ends, however it ends.
+// Package child runs a server as a child process that ends when this process ends, however that happens.
 //
-// Beside each server runs a small shell that waits on a pipe from this process.
-// The kernel closes the pipe when the process dies, by kill -9 too, and the
-// shell then stops the server. Unlike a parent-death signal, this works on
-// every Unix and does not depend on which thread started the server.
+// Beside each server runs a watchdog: a small shell script that waits on a pipe from this process. The kernel
+// closes the pipe when this process dies, even by kill -9, and the watchdog then stops the server. Unlike a
+// parent-death signal, this works on every Unix, and does not depend on which thread started the server.
 package child

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// kept is how many replaced tokens stay valid, since a slow instance or a Redis that
-	// is rolled back can bring one back.
-	kept       = 1024
+	// keptTokens is how many replaced tokens stay valid. A slow instance, or a Redis that is rolled back, can put
+	// an old token back into the resource.
+	keptTokens = 1024
 	pruneEvery = 64
 )
 
@@ -20,7 +20,8 @@ type Tokens struct {
 	Resource string
 }
 
-// Has reports whether this database issued a token. A standby that lacks it cannot tell, and gives an error.
+// Has reports whether this database issued a token. On a standby that lacks the token it returns an error,
+// since the token may not have been replicated yet.
 func (t Tokens) Has(ctx context.Context, token string) (found bool, err error) {
 	err = t.DB.Read.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM tl_claims WHERE token = $1)`, token).Scan(&found)
 	if err == nil && !found {
@@ -39,7 +40,7 @@ func (t Tokens) Issue(ctx context.Context, current string) (string, error) {
 	}
 	if seq%pruneEvery == 0 { // What this fails to delete, the next one does.
 		_, _ = t.DB.Write.ExecContext(ctx, `DELETE FROM tl_claims WHERE resource = $1 AND seq < (SELECT seq - $3 FROM tl_claims WHERE token = $2)`,
-			t.Resource, current, kept)
+			t.Resource, current, keptTokens)
 	}
 	return token, nil
 }

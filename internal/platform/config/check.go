@@ -54,9 +54,9 @@ func (s Settings) Check() error {
 	return nil
 }
 
-// CheckEnvironment looks for TRENDLINE_ variables that are not among known. A
-// near miss is an error, since a typo must not pass for a default. Others are
-// only returned, since platforms add their own, such as TRENDLINE_SERVICE_HOST.
+// CheckEnvironment looks for TRENDLINE_ variables that are not among known. A name that is close to a known
+// one is an error, since a typo must not silently leave a setting at its default. Any other name gives only a
+// warning in unknown, because platforms add variables of their own, such as TRENDLINE_SERVICE_HOST.
 func CheckEnvironment(environ, known []string) (unknown []string, err error) {
 	for _, entry := range environ {
 		name, _, _ := strings.Cut(entry, "=")

@@ -1,6 +1,6 @@
-// Package config is the one typed table of settings.
+// Package config declares all of Trendline's settings, as the fields of one struct.
 //
-// Each field is a flag and an environment variable, named by its tags. The
-// command line, its help, the suggestions for typos and the test that holds
-// docs/settings.md to the code all read this table.
+// A field's tags name its flag and its environment variable, and give its default and its help. The command
+// line, the help text, the suggestions for mistyped variables, and the test that checks docs/settings.md are
+// all derived from these tags.
 package config

@@ -31,7 +31,7 @@ type Settings struct {
 	Kafka     `embed:"" group:"Kafka"`
 }
 
-// Storage says where the truth is kept.
+// Storage says where the durable data is kept: the database and the archive.
 type Storage struct {
 	DataDir     string `env:"TRENDLINE_DATA_DIR" default:"./data" help:"Holds the embedded store, the archive and a private Redis."`
 	DatabaseURL string `env:"TRENDLINE_DATABASE_URL" placeholder:"URL" help:"postgres://… Without it, SQLite in the data folder."`

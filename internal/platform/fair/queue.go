@@ -7,7 +7,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/fault"
 )
 
-// How much work may be running or waiting: one caller's, and everyone's.
+// These limit how many calls of Run may be running or waiting: for one caller, and in all.
 const (
 	maxOfCaller = 256
 	maxOfAll    = 1024

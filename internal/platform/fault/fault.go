@@ -31,7 +31,8 @@ func (k Kind) Wrap(cause error, format string, args ...any) error {
 	return &Error{Kind: k, Detail: fmt.Sprintf(format, args...), cause: cause}
 }
 
-// Cover gives this kind to an error that has none. It returns any other, and nil, as it is.
+// Cover wraps err in an error of this kind, with a detail for clients. If err is nil or already has a kind,
+// Cover returns it unchanged.
 func (k Kind) Cover(err error, detail string) error {
 	if _, hasKind := errors.AsType[*Error](err); err == nil || hasKind {
 		return err

@@ -6,17 +6,18 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// Cache is not safe for concurrent use. Add to it with Put only.
+// Cache is an LRU cache whose values have a limit on their total size. It is not safe for concurrent use. Add
+// values only with Put, since the embedded Add does not count their size.
 type Cache[K comparable, V any] struct {
 	*simplelru.LRU[K, V]
-	weight func(V) int
-	room   int
+	weight    func(V) int
+	freeBytes int
 }
 
-// New returns a cache for so many bytes. A value's weight must never change.
+// New returns a cache that holds up to bytes. weight returns a value's size, which must never change.
 func New[K comparable, V any](bytes int, weight func(V) int) *Cache[K, V] {
-	c := &Cache[K, V]{weight: weight, room: bytes}
-	c.LRU, _ = simplelru.NewLRU(math.MaxInt, func(_ K, v V) { c.room += weight(v) }) // Fails only for a size of 0.
+	c := &Cache[K, V]{weight: weight, freeBytes: bytes}
+	c.LRU, _ = simplelru.NewLRU(math.MaxInt, func(_ K, v V) { c.freeBytes += weight(v) }) // Fails only for a size of 0.
 	return c
 }
 
@@ -24,7 +25,7 @@ func New[K comparable, V any](bytes int, weight func(V) int) *Cache[K, V] {
 func (c *Cache[K, V]) Put(key K, value V) {
 	c.Remove(key)
 	c.Add(key, value)
-	for c.room -= c.weight(value); c.room < 0; {
+	for c.freeBytes -= c.weight(value); c.freeBytes < 0; {
 		c.RemoveOldest()
 	}
 }

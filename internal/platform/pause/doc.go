@@ -1,2 +1,3 @@
-// Package pause is how a background loop waits between its rounds.
+// Package pause has the sleep that background loops use between their rounds, which ends early with a
+// context.
 package pause

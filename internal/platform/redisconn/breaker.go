@@ -21,20 +21,22 @@ const (
 
 var errDown = errors.New("this Redis node is down")
 
-// breaker fails a node's commands at once while the node does not answer PING, or
-// denies a right that we need: Redis does not undo a script that it stops halfway.
-// A failed command only starts the probe: one lost reply, or one caller's short
-// deadline, is no reason to turn everybody away.
+// breaker is the circuit breaker of one node. It fails the node's commands at once while the node does not
+// answer PING, or denies a right that the server needs. A denied right must stop all commands, because Redis
+// does not undo a script that it stops halfway.
+//
+// A failed command does not open the breaker by itself, but starts a probe that decides. One lost reply, or
+// one caller's short deadline, is no reason to fail everyone's commands.
 type breaker struct {
 	conn    *Conn
 	node    *redis.Client
 	probing atomic.Bool
-	cause   atomic.Pointer[error] // why it is open
+	cause   atomic.Pointer[error] // why the breaker is open; nil, or a nil error, while it is closed
 }
 
 type probeKey struct{}
 
-func (c *Conn) guard(node *redis.Client) *redis.Client {
+func (c *Conn) addHooks(node *redis.Client) *redis.Client {
 	node.AddHook(tracing.RedisHook{})
 	node.AddHook(&breaker{conn: c, node: node})
 	return node
@@ -44,41 +46,44 @@ func (b *breaker) DialHook(next redis.DialHook) redis.DialHook { return next }
 
 func (b *breaker) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
-		if err := b.open(ctx); err != nil {
+		if err := b.openCause(ctx); err != nil {
 			return err
 		}
-		return b.watch(next(ctx, cmd))
+		return b.probeAfter(next(ctx, cmd))
 	}
 }
 
 func (b *breaker) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return func(ctx context.Context, cmds []redis.Cmder) error {
-		if err := b.open(ctx); err != nil {
+		if err := b.openCause(ctx); err != nil {
 			for _, cmd := range cmds {
 				cmd.SetErr(err)
 			}
 			return err
 		}
-		return b.watch(next(ctx, cmds))
+		return b.probeAfter(next(ctx, cmds))
 	}
 }
 
-// open returns why a command must fail at once, or nil.
-func (b *breaker) open(ctx context.Context) error {
-	if cause := b.cause.Load(); cause != nil && *cause != nil && ctx.Value(probeKey{}) == nil {
+// openCause returns why a command must fail at once, or nil.
+func (b *breaker) openCause(ctx context.Context) error {
+	if cause := b.cause.Load(); cause != nil && *cause != nil && !Probing(ctx) {
 		return *cause
 	}
 	return nil
 }
 
-func (b *breaker) watch(err error) error {
+// probeAfter returns err. If err suggests that the node is down or refuses the user, it first starts the probe,
+// unless that is running.
+func (b *breaker) probeAfter(err error) error {
 	if err != nil && (unanswered(err) || denied(err) || redis.IsExecAbortError(err)) && b.probing.CompareAndSwap(false, true) {
 		b.conn.spawn(b.probe)
 	}
 	return err
 }
 
-// unanswered reports whether err leaves it open that the node is down.
+// unanswered reports whether err could mean that the node is down: it is neither a reply from Redis, nor
+// caused by this process.
 func unanswered(err error) bool {
 	if err == nil {
 		return false
@@ -87,6 +92,7 @@ func unanswered(err error) bool {
 	return !errors.As(err, &reply) && !errors.Is(err, context.Canceled) && !errors.Is(err, redis.ErrClosed)
 }
 
+// probe checks the node again and again, and keeps the breaker open until a check passes.
 func (b *breaker) probe() {
 	defer b.probing.Store(false)
 	addr := b.node.Options().Addr
@@ -136,3 +142,6 @@ func (c *Conn) Refusal() error {
 	}
 	return nil
 }
+
+// Probing reports whether ctx is that of a breaker's probe, which no other hook may refuse.
+func Probing(ctx context.Context) bool { return ctx.Value(probeKey{}) != nil }

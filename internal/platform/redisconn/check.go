@@ -28,10 +28,10 @@ func (c *Conn) check(ctx context.Context) error {
 		return nil
 	}
 	info := c.Client.Info(ctx).Val()
-	if err := checkVersion(cmp.Or(field(info, "redis_version"), hello(ctx, c.Client, "version"))); err != nil {
+	if err := checkVersion(cmp.Or(infoField(info, "redis_version"), helloField(ctx, c.Client, "version"))); err != nil {
 		return err
 	}
-	if policy := field(info, "maxmemory_policy"); policy != "" && policy != "noeviction" && field(info, "maxmemory") != "0" {
+	if policy := infoField(info, "maxmemory_policy"); policy != "" && policy != "noeviction" && infoField(info, "maxmemory") != "0" {
 		c.log.Warn("Redis evicts keys (maxmemory-policy " + policy + "). Answers stay right, but each evicted key is rebuilt from SQL; " +
 			"give it enough memory, or set noeviction")
 	}
@@ -47,14 +47,15 @@ func checkVersion(version string) error {
 	return nil
 }
 
-func field(info, name string) string {
+// infoField returns the value of a field in the reply to INFO, or "".
+func infoField(info, name string) string {
 	_, rest, _ := strings.Cut(info, "\n"+name+":")
 	value, _, _ := strings.Cut(rest, "\r")
 	return value
 }
 
-// hello returns a field of the reply to HELLO, which unlike INFO no ACL can deny.
-func hello(ctx context.Context, client redis.UniversalClient, name string) string {
+// helloField returns a field of the reply to HELLO, which unlike INFO no ACL can deny.
+func helloField(ctx context.Context, client redis.UniversalClient, name string) string {
 	reply := redis.NewMapStringInterfaceCmd(ctx, "hello")
 	_ = client.Process(ctx, reply) // The field is then empty.
 	value, _ := reply.Val()[name].(string)
@@ -63,7 +64,7 @@ func hello(ctx context.Context, client redis.UniversalClient, name string) strin
 
 // inCluster reports whether a single node's client has reached a node of a cluster.
 func inCluster(ctx context.Context, client redis.UniversalClient) bool {
-	return hello(ctx, client, "mode") == "cluster" || field(client.Info(ctx, "cluster").Val(), "cluster_enabled") == "1"
+	return helloField(ctx, client, "mode") == "cluster" || infoField(client.Info(ctx, "cluster").Val(), "cluster_enabled") == "1"
 }
 
 func (c *Conn) eachMaster(ctx context.Context, fn func(context.Context, *redis.Client) error) error {
@@ -78,9 +79,9 @@ func (c *Conn) eachMaster(ctx context.Context, fn func(context.Context, *redis.C
 func (c *Conn) Health(ctx context.Context) (usedBytes int64, err error) {
 	var total atomic.Int64
 	err = c.eachMaster(ctx, func(ctx context.Context, node *redis.Client) error {
-		used, _ := strconv.ParseInt(field(node.Info(ctx, "memory").Val(), "used_memory"), 10, 64)
+		used, _ := strconv.ParseInt(infoField(node.Info(ctx, "memory").Val(), "used_memory"), 10, 64)
 		total.Add(used)
-		if !c.clustered && hello(ctx, node, "mode") == "cluster" {
+		if !c.clustered && helloField(ctx, node, "mode") == "cluster" {
 			return errors.New("this Redis is a cluster that was down at the start: restart, or name a second node with addr= in the URL")
 		}
 		return c.checkRights(ctx, node)

@@ -21,7 +21,7 @@ const (
 	poolSize    = 64
 )
 
-// Conn is a Redis client and whatever runs for it.
+// Conn is a Redis client, with the goroutines and the private server, if any, that it owns.
 type Conn struct {
 	// Client is the client itself, whose type tells a cluster from a single node.
 	Client redis.UniversalClient
@@ -45,8 +45,8 @@ func newConn(prefix string, log *slog.Logger) *Conn {
 	return c
 }
 
-// Open connects to the Redis that rawURL names, for keys that start with prefix. One that is
-// down is no error, since the server works without it; one that refuses us or is too old is.
+// Open connects to the Redis that rawURL names, for keys that start with prefix. It fails if that Redis
+// refuses the user or is too old. A Redis that is down is not an error, since the server works without it.
 func Open(ctx context.Context, rawURL, prefix string, log *slog.Logger) (*Conn, error) {
 	u, err := url.Parse(rawURL)
 	if err != nil { // The parser's message quotes the password.
@@ -82,7 +82,7 @@ func (c *Conn) single(rawURL string) error {
 	o.DialTimeout, o.ReadTimeout = cmp.Or(o.DialTimeout, dialTimeout), cmp.Or(o.ReadTimeout, readTimeout)
 	o.MaxRetries, o.PoolSize = cmp.Or(o.MaxRetries, retries), cmp.Or(o.PoolSize, poolSize)
 	o.DialerRetries, o.ContextTimeoutEnabled = 1, true
-	c.Client, c.Kind = c.guard(redis.NewClient(o)), "Redis"
+	c.Client, c.Kind = c.addHooks(redis.NewClient(o)), "Redis"
 	return nil
 }
 
@@ -94,7 +94,7 @@ func (c *Conn) sentinel(rawURL string) error {
 	o.DialTimeout, o.ReadTimeout = cmp.Or(o.DialTimeout, dialTimeout), cmp.Or(o.ReadTimeout, readTimeout)
 	o.MaxRetries, o.PoolSize = cmp.Or(o.MaxRetries, retries), cmp.Or(o.PoolSize, poolSize)
 	o.DialerRetries, o.ContextTimeoutEnabled = 1, true
-	c.Client, c.Kind = c.guard(redis.NewFailoverClient(o)), "Redis Sentinel"
+	c.Client, c.Kind = c.addHooks(redis.NewFailoverClient(o)), "Redis Sentinel"
 	return nil
 }
 
@@ -109,7 +109,7 @@ func (c *Conn) cluster(rawURL string) error {
 	// A dead master sends no MOVED, so only a reload finds its successor.
 	o.ClusterStateReloadInterval = time.Second
 	client := redis.NewClusterClient(o)
-	client.OnNewNode(func(node *redis.Client) { c.guard(node) })
+	client.OnNewNode(func(node *redis.Client) { c.addHooks(node) })
 	c.Client, c.Kind, c.clustered = client, "Redis Cluster", true
 	return nil
 }

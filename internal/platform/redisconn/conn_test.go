@@ -87,7 +87,7 @@ func TestPrivateRedisRestartsAndEndsWithItsOwner(t *testing.T) {
 	}
 	var pid int
 	findServer := func() (err error) {
-		pid, err = strconv.Atoi(field(c.Client.Info(t.Context(), "server").Val(), "process_id"))
+		pid, err = strconv.Atoi(infoField(c.Client.Info(t.Context(), "server").Val(), "process_id"))
 		return err
 	}
 	testserver.Eventually(t, findServer)

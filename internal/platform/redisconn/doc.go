@@ -1,7 +1,7 @@
-// Package redisconn gives the server its Redis: a single node, a cluster or a
-// Sentinel group named by a URL, or a private one that it starts itself.
+// Package redisconn connects the server to Redis. That is either a single node, a cluster or a Sentinel group
+// that a URL names, or a private Redis that the package starts itself.
 //
-// Every node's client has a breaker, so that while the node is down commands
-// fail at once and callers fall back to SQL without waiting on timeouts. A node
-// that denies a right which the server needs is treated as one that is down.
+// The client of each node has a circuit breaker. While the node is down, its commands fail at once, so
+// callers fall back to SQL without waiting for timeouts. A node whose ACL denies a right that the server
+// needs is treated as if it were down.
 package redisconn

@@ -31,7 +31,7 @@ func OpenPrivate(ctx context.Context, dir string, log *slog.Logger) (*Conn, erro
 	c := newConn("", log)
 	var err error
 	if program := c.findServer(ctx); program == "" {
-		err = c.imitate()
+		err = c.startMiniredis()
 	} else {
 		err = c.supervise(ctx, program, dir)
 	}
@@ -62,6 +62,8 @@ func (c *Conn) findServer(ctx context.Context) string {
 	return ""
 }
 
+// supervise starts a private server and connects to it. It restarts the server whenever that ends, until
+// Close.
 func (c *Conn) supervise(ctx context.Context, program, dir string) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil || len(dir) > maxSocketDir {
@@ -121,7 +123,8 @@ func launch(ctx context.Context, program, socket string) (*child.Process, error)
 	}
 }
 
-func (c *Conn) imitate() error {
+// startMiniredis starts miniredis, an imitation of Redis inside this process, and connects to it.
+func (c *Conn) startMiniredis() error {
 	server, password := miniredis.NewMiniRedis(), rand.Text()
 	server.RequireAuth(password)
 	if err := server.Start(); err != nil {

@@ -14,9 +14,9 @@ import (
 //go:embed rights.lua
 var rightsScript string
 
-// calls has each command that the server and its scripts send, with enough arguments
+// neededCalls has each command that the server and its scripts send, with enough arguments
 // for Redis to find the keys. A subcommand is written as in an ACL rule.
-var calls = []string{
+var neededCalls = []string{
 	"eval s 0", "evalsha s 0", "script|load s", "multi", "exec", "ping", "time", "scan 0",
 	"del KEY", "exists KEY", "expire KEY 1", "pexpire KEY 1", "unlink KEY",
 	"get KEY", "getex KEY", "set KEY v",
@@ -29,7 +29,7 @@ var calls = []string{
 	"zscore KEY m", "zunionstore KEY 1 KEY",
 }
 
-// keyFamilies is how the keys of counts, timelines and rate limits go on after the prefix.
+// keyFamilies has an example, without the prefix, of each family of keys: counts, timelines and rate limits.
 var keyFamilies = []string{":topk:categories", ":{hashtag}:scopes", ":home:workers", ":rate:caller"}
 
 // errRefused starts the error of a node that answers, but denies us a right that we need.
@@ -55,9 +55,9 @@ func (c *Conn) checkRights(ctx context.Context, node *redis.Client) error {
 	} else if err != nil {
 		return err
 	}
-	needed := calls
+	needed := neededCalls
 	if c.clustered {
-		needed = append([]string{"cluster|slots"}, calls...)
+		needed = append([]string{"cluster|slots"}, neededCalls...)
 	}
 	var keys []string
 	for _, family := range keyFamilies {
@@ -72,7 +72,7 @@ func (c *Conn) checkRights(ctx context.Context, node *redis.Client) error {
 	reply, err := node.Eval(ctx, rightsScript, nil, keysJSON, callsJSON).Slice()
 	switch {
 	case denied(err):
-		return lacks("+@scripting")
+		return missingRightsError("+@scripting")
 	case unanswered(err):
 		return err
 	case len(reply) != 2:
@@ -87,11 +87,11 @@ func (c *Conn) checkRights(ctx context.Context, node *redis.Client) error {
 		missing = append(missing, "~"+c.prefix+":*")
 	}
 	if len(missing) > 0 {
-		return lacks(strings.Join(missing, " "))
+		return missingRightsError(strings.Join(missing, " "))
 	}
 	return nil
 }
 
-func lacks(rights string) error {
+func missingRightsError(rights string) error {
 	return fmt.Errorf("%w: it lacks the ACL rights %s (docs/redis.md has the whole rule)", errRefused, rights)
 }

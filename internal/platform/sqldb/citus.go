@@ -18,10 +18,11 @@ var DistributedTables = strings.Fields(`tl_tweets tl_user_tweets tl_deleted_twee
 	tl_responses tl_dependents tl_revisions tl_relations tl_relations_by_target tl_marks tl_marks_by_tweet tl_notifications tl_acts tl_terms
 	tl_tallies tl_tallies_by_scope tl_like_minutes`)
 
-// IsDistributed is SQL for whether Citus has the large tables.
+// IsDistributed is an SQL condition for whether the large tables are distributed. It looks for a function
+// that Distribute creates in the transaction that moves them, so it also runs on a PostgreSQL without Citus.
 const IsDistributed = `to_regproc('tl_settle') IS NOT NULL`
 
-// Distributed reports whether Citus has the large tables.
+// Distributed reports whether the large tables are distributed over Citus workers.
 func (db *DB) Distributed(ctx context.Context) (distributed bool, err error) {
 	if db.Postgres {
 		err = db.Read.QueryRowContext(ctx, `SELECT `+IsDistributed).Scan(&distributed)
@@ -41,8 +42,9 @@ func (db *DB) Workers(ctx context.Context) (workers int, err error) {
 	return workers, err
 }
 
-// Distribute moves the large tables to the workers, in one transaction, unless they are there.
-// An instance learns of it when it starts, so one that is running becomes unready.
+// Distribute moves the large tables to the workers in one transaction, unless they are already there. An
+// instance checks whether the tables are distributed only when it starts, so one that is running meanwhile
+// becomes unready.
 func (db *DB) Distribute(ctx context.Context) error {
 	if workers, err := db.Workers(ctx); err != nil {
 		return err
@@ -55,7 +57,7 @@ func (db *DB) Distribute(ctx context.Context) error {
 		if _, err := tx.ExecContext(ctx, `SET LOCAL citus.multi_shard_modify_mode = sequential; SET LOCAL statement_timeout = 0; LOCK tl_backfills`); err != nil {
 			return err
 		}
-		if err := tx.QueryRowContext(ctx, `SELECT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'tl_tweets'::regclass), EXISTS (SELECT FROM tl_backfills)`).Scan(&done, &migrating); err != nil || done {
+		if err := tx.QueryRowContext(ctx, `SELECT `+IsDistributed+`, EXISTS (SELECT FROM tl_backfills)`).Scan(&done, &migrating); err != nil || done {
 			return err
 		} else if migrating {
 			return errors.New("the database is still being migrated: let a server finish starting on it first")

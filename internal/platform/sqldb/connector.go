@@ -76,17 +76,19 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 const (
 	// pooledKey holds, in the custom data of a connection that goes through a pooler, when it was made.
 	pooledKey = "pooled"
-	// pooledLifetime is how long such a connection is used. Its server may have become read-only without its knowing.
+	// pooledLifetime is how long a connection through a pooler is used. It is short because the pooler need
+	// not report that the server behind it has become read-only.
 	pooledLifetime = time.Minute
 )
 
 func pooled(conn *pgconn.PgConn) bool { return conn.CustomData()[pooledKey] != nil }
 
-// startSession finds out what a connection leads to, and gives the session its
-// settings unless other clients may get it too.
+// startSession checks a new connection. With primary, it refuses a server that takes no writes. It then marks
+// a connection that goes through a pooler, and gives any other its session settings. Behind a pooler it sets
+// nothing, since other clients may get the same session.
 //
-// A pooler is known by the process id that it gives its client, which it makes up.
-// Nothing tells its session mode from its transaction mode.
+// A pooler is detected by the process id that it reports to its client, which is made up and so differs from
+// pg_backend_pid(). Nothing shows whether a pooler is in session mode or in transaction mode.
 func startSession(ctx context.Context, conn *pgconn.PgConn, primary bool) error {
 	results, err := conn.Exec(ctx, `BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_backend_pid(), `+isReadOnly+`; COMMIT`).ReadAll()
 	if err != nil {

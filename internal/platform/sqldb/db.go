@@ -22,18 +22,20 @@ type DB struct {
 	Postgres bool
 
 	scrubber *scrubber // nil on PostgreSQL
-	// snapshots has a place for each Snapshot that may run at once on PostgreSQL. They
-	// can last a minute, and must leave connections for commits and leases.
+	// snapshots is a semaphore that limits how many calls of Snapshot run at once on PostgreSQL. Each can
+	// last a minute, and connections must be left for commits and leases.
 	snapshots chan struct{}
 	close     func() error
 }
 
 // mode is how a database is opened.
 type mode struct {
+	// prepare migrates or checks the schema once the database answers.
 	prepare func(*DB, context.Context) error
-	// These are for PostgreSQL: the size of the pool, and whether it must take writes.
-	conns   int
-	primary bool
+	// conns is the size of the pool of connections to PostgreSQL.
+	conns int
+	// writes says that the caller will write. A missing SQLite file is then created, and PostgreSQL must be a primary.
+	writes bool
 }
 
 // Open connects to a postgres://… or sqlite:PATH address and migrates it.
@@ -41,22 +43,26 @@ func Open(ctx context.Context, url string) (*DB, error) { return OpenPool(ctx, u
 
 // OpenPool is Open with at most conns connections to PostgreSQL, which is at least MinConns.
 func OpenPool(ctx context.Context, url string, conns int) (*DB, error) {
-	return open(ctx, url, mode{prepare: (*DB).migrate, conns: conns, primary: true})
+	return open(ctx, url, mode{prepare: (*DB).migrate, conns: conns, writes: true})
 }
 
 // OpenExisting is Open for a program that only reads. It creates and migrates
 // nothing, since a running server of an older release could not follow.
 func OpenExisting(ctx context.Context, url string) (*DB, error) {
-	if path, ok := sqlitePath(url); ok {
-		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("%w (%w)", ErrNoDatabase, err)
-		}
-	}
 	return open(ctx, url, mode{prepare: (*DB).checkCurrent, conns: defaultConns})
+}
+
+// OpenUnmigrated is Open for a caller that works on the schema as it finds it. With create it
+// makes a SQLite file, and needs a PostgreSQL that takes writes.
+func OpenUnmigrated(ctx context.Context, url string, create bool) (*DB, error) {
+	return open(ctx, url, mode{prepare: func(*DB, context.Context) error { return nil }, conns: MinConns, writes: create})
 }
 
 func open(ctx context.Context, url string, m mode) (*DB, error) {
 	if path, ok := sqlitePath(url); ok {
+		if _, err := os.Stat(path); err != nil && !m.writes {
+			return nil, fmt.Errorf("%w (%w)", ErrNoDatabase, err)
+		}
 		return openSQLite(ctx, path, m.prepare)
 	}
 	if scheme, _, _ := strings.Cut(url, ":"); scheme == "postgres" || scheme == "postgresql" {

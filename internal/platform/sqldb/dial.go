@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// silenceLimit is how long a server's machine may leave packets unanswered before its
-// connections are given up. One that has lost power closes none of them, and work would
-// wait on them long after a standby has taken over.
+// silenceLimit is how long a server's machine may leave packets unanswered before its connections are given
+// up. A machine that has lost power closes none of its connections, and without this limit work would wait on
+// them long after a standby has taken over.
 const silenceLimit = 10 * time.Second
 
 var dialer = net.Dialer{

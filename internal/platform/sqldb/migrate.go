@@ -73,8 +73,9 @@ func (db *DB) MigrateTo(ctx context.Context, version int64) error {
 	return nil
 }
 
-// lockSchema returns a transaction that holds migrationLock. It waits outside any
-// transaction, or those who wait could take all of a pooler's sessions from the one who migrates.
+// lockSchema returns a transaction that holds migrationLock. It polls for the lock, and holds no transaction
+// between tries. Otherwise the instances that wait could take all of a pooler's sessions, and leave none for
+// the instance that migrates.
 func (db *DB) lockSchema(ctx context.Context) (*sql.Tx, error) {
 	for {
 		tx, err := db.Write.BeginTx(ctx, nil)
@@ -95,14 +96,10 @@ func (db *DB) lockSchema(ctx context.Context) (*sql.Tx, error) {
 	}
 }
 
-// checkCurrent asks SQL itself, since goose would create its table to answer.
+// checkCurrent fails unless the stored schema is the latest version. It queries tl_schema directly, because
+// goose would create that table in order to answer.
 func (db *DB) checkCurrent(ctx context.Context) error {
-	provider, err := db.migrator()
-	if err != nil {
-		return err
-	}
-	sources := provider.ListSources()
-	known := sources[len(sources)-1].Version
+	known := LatestVersion()
 	var stored int64
 	switch err := db.Read.QueryRowContext(ctx, `SELECT max(version_id) FROM tl_schema`).Scan(&stored); {
 	case err != nil:

@@ -68,7 +68,7 @@ func (c pooledConn) ExecContext(ctx context.Context, statement string, args []dr
 		return nil, err
 	}
 	result, err := c.Conn.ExecContext(ctx, statement, args)
-	return result, finish(tx, err)
+	return result, commitUnlessFailed(tx, err)
 }
 
 func (c pooledConn) QueryContext(ctx context.Context, statement string, args []driver.NamedValue) (driver.Rows, error) {
@@ -81,13 +81,13 @@ func (c pooledConn) QueryContext(ctx context.Context, statement string, args []d
 	}
 	rows, err := c.Conn.QueryContext(ctx, statement, args)
 	if err != nil {
-		return nil, finish(tx, err)
+		return nil, commitUnlessFailed(tx, err)
 	}
-	return committingRows{rows, sync.OnceValue(func() error { return finish(tx, rows.Close()) })}, nil
+	return committingRows{rows, sync.OnceValue(func() error { return commitUnlessFailed(tx, rows.Close()) })}, nil
 }
 
-// finish commits, unless the transaction's statement has failed with err.
-func finish(tx driver.Tx, err error) error {
+// commitUnlessFailed commits, unless the transaction's statement has failed with err.
+func commitUnlessFailed(tx driver.Tx, err error) error {
 	if err != nil {
 		_ = tx.Rollback()
 		return err

@@ -41,11 +41,12 @@ func Pool(connector driver.Connector, conns int) *sql.DB {
 	return pool
 }
 
-// openPostgres takes a standby only for a reader, and only if none of the URL's hosts takes writes.
-// After a failover, the first that answers may be an old primary whose data stands still.
+// openPostgres connects to the first of the URL's hosts that takes writes. If none does, a caller that only
+// reads gets the first that answers. Even a reader prefers the primary, because after a failover the first
+// host that answers may be an old primary whose data no longer changes.
 func openPostgres(ctx context.Context, url string, m mode) (*DB, error) {
 	db, err := openThrough(ctx, PrimaryConnector, url, m)
-	if m.primary || !errors.Is(err, ErrReadOnly) {
+	if m.writes || !errors.Is(err, ErrReadOnly) {
 		return db, err
 	}
 	return openThrough(ctx, Connector, url, m)

@@ -30,8 +30,9 @@ type scrubber struct {
 	running sync.WaitGroup
 }
 
-// Scrub removes deleted rows from SQLite's write-ahead log. If a long reader, such as a backup, still
-// needs them, it returns at once, and they go when that ends. PostgreSQL has no such command.
+// Scrub empties SQLite's write-ahead log, which may still hold copies of deleted rows. If a long reader such
+// as a backup still needs the log, Scrub does not wait for it, and the log is emptied in the background once
+// the reader ends. On PostgreSQL, which has no such command, Scrub does nothing.
 func (db *DB) Scrub(ctx context.Context) error {
 	if db.scrubber == nil {
 		return nil

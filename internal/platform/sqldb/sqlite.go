@@ -19,9 +19,9 @@ import (
 // busyTimeout is how long a statement waits for another process's lock.
 const busyTimeout = 10 * time.Second
 
-// files holds the open SQLite files. All who open one share its write
-// connection, and so queue for it in order instead of polling its lock.
-var files = struct {
+// sqliteFiles holds the SQLite files that this process has open. Every DB for the same file shares one write
+// connection, so writers queue for that connection in order, and do not poll the file's lock.
+var sqliteFiles = struct {
 	sync.Mutex
 	open map[string]*sqliteFile
 }{open: map[string]*sqliteFile{}}
@@ -42,23 +42,23 @@ func openSQLite(ctx context.Context, path string, prepare func(*DB, context.Cont
 	if err != nil {
 		return nil, err
 	}
-	files.Lock()
-	defer files.Unlock()
-	file := files.open[path]
+	sqliteFiles.Lock()
+	defer sqliteFiles.Unlock()
+	file := sqliteFiles.open[path]
 	if file == nil {
 		if file, err = openFile(ctx, path, prepare); err != nil {
 			return nil, fmt.Errorf("open %s: %w", path, NameDiskFull(err))
 		}
-		files.open[path] = file
+		sqliteFiles.open[path] = file
 	}
 	file.users++
 	return &DB{Read: file.read, Write: file.write, scrubber: file.scrubber, close: sync.OnceValue(func() error {
-		files.Lock()
-		defer files.Unlock()
+		sqliteFiles.Lock()
+		defer sqliteFiles.Unlock()
 		if file.users--; file.users > 0 {
 			return nil
 		}
-		delete(files.open, path)
+		delete(sqliteFiles.open, path)
 		return file.close()
 	})}, nil
 }
@@ -103,8 +103,8 @@ func sqlitePool(dsn string) (*sql.DB, error) {
 	return sql.OpenDB(tracedConnector{persistentWAL{connector}}), nil
 }
 
-// persistentWAL makes connections that leave the -shm file and an empty -wal file behind. SQLite
-// cannot even read without them, and a full disk has no room to make them again.
+// persistentWAL makes connections that leave the -shm file and an empty -wal file in place when they close.
+// SQLite cannot even read a database without these files, and a full disk has no room to create them again.
 type persistentWAL struct{ driver.Connector }
 
 func (p persistentWAL) Connect(ctx context.Context) (driver.Conn, error) {

@@ -32,9 +32,6 @@ type sqliteConn interface {
 
 type tracedConn struct{ sqliteConn }
 
-// Unwrap returns the driver's own connection.
-func (c tracedConn) Unwrap() driver.Conn { return c.sqliteConn }
-
 func (c tracedConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
 	step := tracing.Statement(ctx, "sqlite", query)
 	result, err := c.sqliteConn.ExecContext(ctx, query, args)

@@ -2,23 +2,10 @@ package sqldb
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/pressly/goose/v3"
 )
-
-// OpenUnmigrated is Open for a caller that works on the schema as it finds it. With create it
-// makes a SQLite file, and needs a PostgreSQL that takes writes.
-func OpenUnmigrated(ctx context.Context, url string, create bool) (*DB, error) {
-	if path, ok := sqlitePath(url); ok && !create {
-		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("%w (%w)", ErrNoDatabase, err)
-		}
-	}
-	return open(ctx, url, mode{prepare: func(*DB, context.Context) error { return nil }, conns: MinConns, primary: create})
-}
 
 // LatestVersion returns the version of the schema that Open migrates to.
 func LatestVersion() int64 {

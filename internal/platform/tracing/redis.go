@@ -17,7 +17,7 @@ func (RedisHook) DialHook(next redis.DialHook) redis.DialHook { return next }
 // ProcessHook implements redis.Hook.
 func (RedisHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
-		step := call(ctx, Redis, "redis", func() string { return strings.ToUpper(cmd.Name()) })
+		step := startCall(ctx, Redis, "redis", func() string { return strings.ToUpper(cmd.Name()) })
 		err := next(ctx, cmd)
 		step.End(redisFailure(err))
 		return err
@@ -30,7 +30,7 @@ func (RedisHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Proce
 		if len(cmds) > 0 && cmds[0].Name() == "client" { // A new connection introduces itself, which older servers refuse.
 			return next(ctx, cmds)
 		}
-		step := call(ctx, Redis, "redis", func() string { return "PIPELINE" })
+		step := startCall(ctx, Redis, "redis", func() string { return "PIPELINE" })
 		err := next(ctx, cmds)
 		step.End(redisFailure(err))
 		return err

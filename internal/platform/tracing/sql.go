@@ -16,7 +16,7 @@ var (
 // the name of its verb and one of our tables, as in "SELECT tl_tweets". The rest of
 // the text is left out, since a few statements have their values in it.
 func Statement(ctx context.Context, system, text string) Step {
-	return call(ctx, SQL, system, func() string {
+	return startCall(ctx, SQL, system, func() string {
 		if write := sqlWrite.FindStringSubmatch(text); write != nil { // It may come after a WITH that selects its rows.
 			return strings.ToUpper(write[1]) + " " + write[2]
 		}

@@ -23,7 +23,7 @@ type Step struct {
 func Time(ctx context.Context, k Kind) Step {
 	t := traceOf(ctx)
 	if t != nil {
-		t.run(k, 1)
+		t.addRunning(k, 1)
 	}
 	return Step{trace: t, kind: k}
 }
@@ -37,8 +37,8 @@ func Start(ctx context.Context, k Kind, name string) (context.Context, Step) {
 	return ctx, s
 }
 
-// call starts a step that is a call to a database. It asks for the name only if there is a span.
-func call(ctx context.Context, k Kind, system string, name func() string) Step {
+// startCall starts a step that is a call to a database. It asks for the name only if there is a span.
+func startCall(ctx context.Context, k Kind, system string, name func() string) Step {
 	s := Time(ctx, k)
 	if s.takesSpan() {
 		_, s.span = s.trace.tracer.Start(ctx, name(), trace.WithSpanKind(trace.SpanKindClient),
@@ -54,7 +54,7 @@ func (s Step) takesSpan() bool {
 // End ends the step. err is nil unless it failed.
 func (s Step) End(err error) {
 	if s.trace != nil {
-		s.trace.run(s.kind, -1)
+		s.trace.addRunning(s.kind, -1)
 	}
 	if s.span == nil {
 		return

@@ -20,11 +20,11 @@ const (
 	Redis
 	// Queue is the wait for a read that requests share, less the time of that read in SQL and Redis.
 	Queue
-	kinds
+	numKinds
 )
 
 // Times is the time that went to each Kind. No moment counts twice.
-type Times [kinds]time.Duration
+type Times [numKinds]time.Duration
 
 // epoch lets a step read the monotonic clock alone, which costs half as much as time.Now.
 var epoch = time.Now()
@@ -36,7 +36,7 @@ type Trace struct {
 	spans  atomic.Int32
 
 	mu      sync.Mutex
-	running [kinds]int32
+	running [numKinds]int32
 	times   Times
 	counted time.Duration // since epoch; times is complete up to here
 }
@@ -66,19 +66,21 @@ func traceOf(ctx context.Context) *Trace {
 func (t *Trace) Times() Times {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.count()
+	t.accrue()
 	return t.times
 }
 
-// run changes the number of running steps of a kind.
-func (t *Trace) run(k Kind, change int32) {
+// addRunning changes the number of running steps of a kind.
+func (t *Trace) addRunning(k Kind, change int32) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.count()
+	t.accrue()
 	t.running[k] += change
 }
 
-func (t *Trace) count() {
+// accrue adds the time since its last call to the first Kind that has a running step. The caller must hold
+// t.mu.
+func (t *Trace) accrue() {
 	now := time.Since(epoch)
 	for k, n := range t.running {
 		if n > 0 {

@@ -1,6 +1,6 @@
-// Package wire holds the rules for the values that every route reads alike:
-// times, durations, ids and the text of a JSON body.
+// Package wire parses, checks and writes the values that have the same form in every route: times, durations,
+// ids and the text of a JSON body.
 //
-// Its errors are fault.Invalid and say what is wrong with the value. The
+// Its errors are of the kind fault.Invalid, and say what is wrong with a value but not where it is. The
 // caller knows the field, and adds its name with fault.At.
 package wire

@@ -1,3 +1,3 @@
-// Package backend lists what the server hands to the HTTP API. It stands apart
-// from package api so that none of it is public.
+// Package backend declares the parts of an instance that the server passes to the HTTP API. It is separate
+// from package api, which is public, so that none of these types becomes a public name.
 package backend

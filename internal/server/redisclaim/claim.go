@@ -18,12 +18,13 @@ import (
 )
 
 const (
-	beat  = time.Second
-	lease = 10 * time.Second
-	// notice is the time in which every running instance reads the claim, and one replaces its token.
-	notice      = 5 * beat / 2
-	retryEvery  = 100 * time.Millisecond
-	callTimeout = 2 * time.Second
+	heartbeat = time.Second
+	lease     = 10 * time.Second
+	// noticePeriod is long enough for every running instance to read the claim, and for one of them to replace its
+	// token.
+	noticePeriod = 5 * heartbeat / 2
+	retryEvery   = 100 * time.Millisecond
+	callTimeout  = 2 * time.Second
 )
 
 // Claim is one instance's part in its deployment's claim.
@@ -36,12 +37,10 @@ type Claim struct {
 	gate      gate
 	elsewhere atomic.Bool
 
-	// These belong to step. verified is the last token that was found to be ours. since is
-	// when this instance began to use the prefix, or 0. watched is the state in which
-	// it first found others there.
-	verified string
-	since    int64
-	watched  state
+	// Only step and the methods that it calls use these three, so they need no lock.
+	verified  string // the last token that was found in this deployment's database
+	since     int64  // when this instance began to use the prefix, or 0
+	firstSeen state  // the claim as it was when this instance first found another's lease in it
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -61,7 +60,7 @@ func Start(ctx context.Context, rdb redis.UniversalClient, db *sqldb.DB, prefix 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, errElsewhere):
-		return nil, c.explain()
+		return nil, c.conflictError()
 	case err != nil:
 		logger.Warn("the Redis prefix cannot be claimed yet; starting without Redis", "error", err)
 	}
@@ -71,7 +70,7 @@ func Start(ctx context.Context, rdb redis.UniversalClient, db *sqldb.DB, prefix 
 	return c, nil
 }
 
-func (c *Claim) explain() error {
+func (c *Claim) conflictError() error {
 	return fmt.Errorf("a deployment with another database, or with a copy of this one, is using the prefix %q on this Redis: "+
 		"give each its own TRENDLINE_REDIS_PREFIX, or stop the other", c.prefix)
 }
@@ -82,7 +81,7 @@ func (c *Claim) run(life context.Context) {
 		switch {
 		case errors.Is(err, errElsewhere):
 			if !c.elsewhere.Swap(true) {
-				c.logger.Error("this instance has stopped using Redis", "error", c.explain())
+				c.logger.Error("this instance has stopped using Redis", "error", c.conflictError())
 			}
 		case c.gate.open.Load() && c.elsewhere.Swap(false):
 			c.logger.Info("the Redis prefix is this deployment's again")
@@ -94,7 +93,7 @@ func (c *Claim) run(life context.Context) {
 
 func (c *Claim) interval() time.Duration {
 	if c.gate.open.Load() || c.elsewhere.Load() {
-		return beat
+		return heartbeat
 	}
 	return retryEvery
 }
@@ -102,7 +101,8 @@ func (c *Claim) interval() time.Duration {
 // Elsewhere reports whether another deployment holds the prefix.
 func (c *Claim) Elsewhere() bool { return c.elsewhere.Load() }
 
-// Verify returns nil if what was read from Redis before the call is this deployment's alone.
+// Verify returns nil if no other deployment can have written to the data that was read from Redis before the
+// call.
 func (c *Claim) Verify(ctx context.Context) error {
 	s, err := c.call(ctx, "read")
 	if err != nil || s.token == "" {

@@ -20,7 +20,7 @@ func (c *Claim) clear(ctx context.Context, s state) (state, error) {
 	defer renewer.Wait()
 	defer done()
 	renewer.Go(func() {
-		for pause.For(clearing, beat) {
+		for pause.For(clearing, heartbeat) {
 			_, _ = c.call(clearing, "renew") // The next step finds out if the claim was lost.
 		}
 	})

@@ -14,7 +14,7 @@ var (
 	errElsewhere = errors.New("another deployment holds the claim")
 )
 
-// keepKeys is the delay before clearing that stands for no clearing at all.
+// keepKeys is the delay to pass to take when the keys must not be cleared at all.
 const keepKeys = -time.Millisecond
 
 // step reads the claim, acts on it, and opens or shuts the gate. It leaves the gate as it is
@@ -37,8 +37,8 @@ func (c *Claim) step(ctx context.Context) error {
 	case s.leasedUntil == 0:
 		return c.take(ctx, s, 0)
 	case c.since != 0 && c.since <= s.since:
-		c.logger.Error("taking the Redis prefix back", "error", c.explain())
-		return c.take(ctx, s, notice)
+		c.logger.Error("taking the Redis prefix back", "error", c.conflictError())
+		return c.take(ctx, s, noticePeriod)
 	}
 	return c.yield(ctx, s)
 }
@@ -56,6 +56,8 @@ func (c *Claim) owns(ctx context.Context, token string) (bool, error) {
 	return ours, err
 }
 
+// issue returns a new token to replace current. A database with a full disk cannot store one, so its newest
+// token is returned instead.
 func (c *Claim) issue(ctx context.Context, current string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -78,20 +80,21 @@ func (c *Claim) take(ctx context.Context, s state, delay time.Duration) error {
 	if err != nil {
 		return err
 	}
-	return c.use(ctx, s, token)
+	return c.openGate(ctx, s, token)
 }
 
 // hold renews this instance's lease on its deployment's claim, and replaces the token when that is due.
 func (c *Claim) hold(ctx context.Context, s state) (err error) {
-	// A copy of the database that was made a moment ago has the token too, but not the next one.
+	// A starting instance that finds other leases waits for the token to be replaced once. A copy of the
+	// database that was made a moment ago has the current token too, but will not have the next one.
 	if c.since == 0 && s.leasedUntil != 0 {
-		c.watched = cmp.Or(c.watched, s)
-		if s.token == c.watched.token && s.now < c.watched.now+notice.Milliseconds() {
+		c.firstSeen = cmp.Or(c.firstSeen, s)
+		if s.token == c.firstSeen.token && s.now < c.firstSeen.now+noticePeriod.Milliseconds() {
 			return errUnsettled
 		}
 	}
 	token := s.token
-	if c.since == 0 || s.now < s.rotatedAt || s.now >= s.rotatedAt+beat.Milliseconds() {
+	if c.since == 0 || s.now < s.rotatedAt || s.now >= s.rotatedAt+heartbeat.Milliseconds() {
 		if next, err := c.issue(ctx, token); err == nil { // Without SQL, the lease is still renewed.
 			token = next
 		}
@@ -104,15 +107,15 @@ func (c *Claim) hold(ctx context.Context, s state) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.use(ctx, s, token)
+	return c.openGate(ctx, s, token)
 }
 
-// use opens the gate if the claim has the expected token, after any clearing that it asks for.
-func (c *Claim) use(ctx context.Context, s state, token string) (err error) {
+// openGate opens the gate if the claim has the expected token, after any clearing that it asks for.
+func (c *Claim) openGate(ctx context.Context, s state, token string) (err error) {
 	if s.token != token {
 		return errUnsettled
 	}
-	c.verified, c.since, c.watched = token, cmp.Or(c.since, s.since), state{}
+	c.verified, c.since, c.firstSeen = token, cmp.Or(c.since, s.since), state{}
 	if s.clearAt != 0 {
 		if c.gate.open.Store(false); s.now >= s.clearAt {
 			if s, err = c.clear(ctx, s); err != nil {
@@ -127,21 +130,22 @@ func (c *Claim) use(ctx context.Context, s state, token string) (err error) {
 	return nil
 }
 
-// yield leaves the prefix to another deployment, and tells that one if this instance has written to it.
+// yield leaves the prefix to another deployment. If this instance has written to the keys, it marks the claim
+// for clearing, so that the other deployment rebuilds them.
 func (c *Claim) yield(ctx context.Context, s state) error {
 	if c.since != 0 {
-		if _, err := c.call(ctx, "taint", notice.Milliseconds()); err != nil {
+		if _, err := c.call(ctx, "taint", noticePeriod.Milliseconds()); err != nil {
 			return err
 		}
 		c.since = 0
 		return errElsewhere
 	}
 	// Until it is renewed, the lease may be that of a killed instance.
-	if c.watched == (state{}) {
-		c.watched = s
+	if c.firstSeen == (state{}) {
+		c.firstSeen = s
 		c.logger.Info("another database's instance has a lease on the Redis prefix; waiting to see if it still runs", "prefix", c.prefix)
 	}
-	if s.leasedUntil == c.watched.leasedUntil {
+	if s.leasedUntil == c.firstSeen.leasedUntil {
 		return errUnsettled
 	}
 	return errElsewhere

@@ -1,2 +1,3 @@
-// Package servertest starts whole instances for tests and benchmarks.
+// Package servertest starts whole instances for tests and benchmarks: inside the test's process with Start,
+// or as the real program with Serve.
 package servertest

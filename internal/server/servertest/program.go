@@ -1,9 +1,7 @@
 package servertest
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,16 +70,6 @@ func ServeBinary(t testing.TB, path string, env []string, flags ...string) (proc
 	process, err := child.Start(cmd, "KILL", "")
 	testserver.Must(t, err)
 	t.Cleanup(func() { process.Stop(syscall.SIGKILL) })
-	testserver.Eventually(t, func() error {
-		reply, err := http.Get("http://" + addr + "/readyz")
-		if err != nil {
-			return err
-		}
-		defer reply.Body.Close()
-		if reply.StatusCode != http.StatusOK {
-			return errors.New(reply.Status)
-		}
-		return nil
-	})
+	testserver.Eventually(t, func() error { return testserver.CheckOK("http://" + addr + "/readyz") })
 	return process, "http://" + addr
 }

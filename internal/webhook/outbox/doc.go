@@ -1,3 +1,3 @@
-// Package outbox is what the timelines and the webhooks say to each other. It stands apart from both, so
-// that the timeline library exports none of it.
+// Package outbox declares the types through which the timelines pass their changes to the webhooks. It is
+// separate from both, so that the public timeline package need not export these types.
 package outbox

@@ -14,7 +14,7 @@ type client struct {
 	*Traffic
 	name   string
 	own    []string
-	host   string // one more user, who is protected at times, and whom only own follow
+	host   string // an extra user whose account is protected at times; only the users in own follow it
 	rand   *rand.Rand
 	serial int
 	past
@@ -43,10 +43,11 @@ type answer struct {
 	Accepted int
 }
 
+// act makes one random request.
 func (c *client) act() error {
 	switch n := c.rand.IntN(130); {
 	case n >= 100:
-		return c.socialize()
+		return c.actInCommunity()
 	case n < 25:
 		return c.post(tweet{user: pick(c.rand, c.own)}, "")
 	case n < 31:
@@ -65,7 +66,7 @@ func (c *client) act() error {
 	return c.readTop()
 }
 
-// await waits until the client has got somewhere.
+// await waits until reached returns true.
 func (c *client) await(reached func() bool) {
 	c.site.t.Helper()
 	c.Until(func() error {
@@ -81,8 +82,8 @@ func (c *client) newKey() string {
 	return fmt.Sprintf("%s-%d", c.name, c.serial)
 }
 
-// once sends r to any instance that serves.
-func (c *client) once(r Request) Reply {
+// sendOnce sends r to any instance that serves.
+func (c *client) sendOnce(r Request) Reply {
 	i := c.site.anyServing()
 	if i == nil {
 		return Reply{Body: []byte("no instance serves")}
@@ -90,10 +91,10 @@ func (c *client) once(r Request) Reply {
 	return i.Do(r)
 }
 
-// insist sends r until its outcome is known, or the test ends.
-func (c *client) insist(r Request) (reply Reply, retried bool) {
+// sendWithRetries sends r until its outcome is known, or the test ends.
+func (c *client) sendWithRetries(r Request) (reply Reply, retried bool) {
 	for {
-		if reply = c.once(r); !reply.retryable() || !pace(c.site.t.Context()) {
+		if reply = c.sendOnce(r); !reply.retryable() || !pace(c.site.t.Context()) {
 			return reply, retried
 		}
 		retried = true
@@ -102,8 +103,8 @@ func (c *client) insist(r Request) (reply Reply, retried bool) {
 	}
 }
 
-// keep checks a reply's status, and remembers it for repeat.
-func (c *client) keep(r Request, reply Reply, status int) error {
+// saveReceipt checks a reply's status, and remembers it for repeat.
+func (c *client) saveReceipt(r Request, reply Reply, status int) error {
 	var a answer
 	if reply.Status != status || reply.Decode(&a) != nil {
 		return fmt.Errorf("POST %s %s: got %s, want %d", r.Path, r.Key, reply, status)
@@ -119,14 +120,14 @@ func (c *client) repeat() error {
 		return nil
 	}
 	old := pick(c.rand, c.receipts[max(0, len(c.receipts)-100):])
-	reply, _ := c.insist(old.request)
+	reply, _ := c.sendWithRetries(old.request)
 	var got answer
 	err := reply.Decode(&got)
 	return Want(err == nil && got == old.answer, "POST %s %s again: got %s, want %+v", old.request.Path, old.request.Key, reply, old.answer)
 }
 
 func (c *client) read(path string, value any) (ok bool, err error) {
-	reply := c.once(Request{Method: http.MethodGet, Path: path})
+	reply := c.sendOnce(Request{Method: http.MethodGet, Path: path})
 	if reply.retryable() {
 		return false, nil
 	}

@@ -8,13 +8,13 @@ import (
 // groupName is a public group, which the users join and leave.
 const groupName = "club"
 
-// socialize makes one of the writes that go beyond tweets, follows and events.
-func (c *client) socialize() error {
+// actInCommunity makes one of the writes that go beyond tweets, follows and events.
+func (c *client) actInCommunity() error {
 	return pick(c.rand, []func() error{c.like, c.like, c.like, c.reply, c.reply, c.edit, c.postInGroup, c.postAsHost, c.protectHost, c.visitHost})()
 }
 
-// target returns one of the newest tweets that anyone may like or answer, or the zero tweet.
-// Clients meet on these, and may lose one to its author's delete.
+// target returns one of the newest tweets that anyone may like or answer, or the zero tweet. All clients
+// choose among the same few, so their writes contend, and the author may delete the tweet meanwhile.
 func (c *client) target() (t tweet) {
 	nth := c.rand.IntN(3)
 	c.model.with(func(l *ledger) {
@@ -25,10 +25,10 @@ func (c *client) target() (t tweet) {
 	return t
 }
 
-// lost reports whether a request was refused because the tweet that it names is being deleted.
-func (c *client) lost(id int64, reply Reply) (doomed bool) {
-	c.model.with(func(l *ledger) { doomed = l.tweets[id].doomed != 0 })
-	return doomed && reply.Status == http.StatusNotFound
+// refusedForDelete reports whether a request was refused because the tweet that it names is being deleted.
+func (c *client) refusedForDelete(id int64, reply Reply) (deleteSent bool) {
+	c.model.with(func(l *ledger) { deleteSent = l.tweets[id].deleteSent != 0 })
+	return deleteSent && reply.Status == http.StatusNotFound
 }
 
 func (c *client) like() error {
@@ -38,7 +38,7 @@ func (c *client) like() error {
 	}
 	r := relation{pick(c.rand, c.own), "likes", decimal(id)}
 	reply := c.change(r, r.path(), on)
-	return Want(reply.Status == http.StatusNoContent || c.lost(id, reply), "%s: %s", r.path(), reply)
+	return Want(reply.Status == http.StatusNoContent || c.refusedForDelete(id, reply), "%s: %s", r.path(), reply)
 }
 
 func (c *client) reply() error {
@@ -59,7 +59,7 @@ func (c *client) edit() error {
 		return nil
 	}
 	c.compose(&t, c.newKey())
-	reply, _ := c.insist(Request{Method: http.MethodPatch, Path: "/v1/tweets/" + decimal(id), Body: fmt.Sprintf(`{"text": %q}`, t.text)})
+	reply, _ := c.sendWithRetries(Request{Method: http.MethodPatch, Path: "/v1/tweets/" + decimal(id), Body: fmt.Sprintf(`{"text": %q}`, t.text)})
 	c.model.with(func(l *ledger) { l.tweets[id] = t })
 	return Want(reply.Status == http.StatusOK, "PATCH tweet %d: %s", id, reply)
 }
@@ -87,12 +87,13 @@ func (c *client) postAsHost() error { return c.post(tweet{user: c.host, hosted: 
 func (c *client) protectHost() error {
 	r := protection(c.host)
 	on := !c.holds(r)
-	reply, _ := c.insist(Request{Method: http.MethodPatch, Path: "/v1/users/" + c.host, Body: fmt.Sprintf(`{"protected": %v}`, on)})
+	reply, _ := c.sendWithRetries(Request{Method: http.MethodPatch, Path: "/v1/users/" + c.host, Body: fmt.Sprintf(`{"protected": %v}`, on)})
 	c.model.with(func(l *ledger) { l.relations[r] = on })
 	return Want(reply.Status == http.StatusOK, "PATCH %s: %s", c.host, reply)
 }
 
-// visitHost takes a user one step round: asking to follow the host, being accepted, and being removed.
+// visitHost moves a user to the next step of a cycle: asking to follow the host, being accepted, and being
+// removed.
 func (c *client) visitHost() error {
 	user := pick(c.rand, c.own)
 	follow, request := relation{user, "following", c.host}, relation{user, "requests", c.host}

@@ -22,7 +22,7 @@ type Instance struct {
 	site   *Site
 	worker bool
 	url    atomic.Pointer[string] // nil once it takes no more requests
-	log    journal
+	log    logBuffer
 	// One of these runs it.
 	process *child.Process
 	inside  *server.Server

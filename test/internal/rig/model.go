@@ -8,8 +8,7 @@ import (
 	"time"
 )
 
-// tweet is an acknowledged tweet or retweet. The model's steps order what
-// happened to it; 0 is never.
+// tweet is an acknowledged tweet or retweet.
 type tweet struct {
 	id         int64
 	user, text string
@@ -20,7 +19,9 @@ type tweet struct {
 	// grouped says that it is in the group, and hosted that its author is a host.
 	grouped, hosted bool
 
-	acked, doomed, deleted int // doomed: a client set out to delete it
+	// These are the model's steps at which the tweet was acknowledged, at which a client sent its
+	// delete, and at which that delete was acknowledged. 0 means that it has not happened.
+	acked, deleteSent, deleted int
 }
 
 // plain reports whether t is a tweet or a reply that is always public, and in no group.
@@ -76,8 +77,8 @@ func (m *model) with(fn func(l *ledger)) {
 	fn(&m.ledger)
 }
 
-// safe reports whether nobody has set out to delete t, or what it retweets.
-func (l *ledger) safe(t tweet) bool { return t.doomed == 0 && l.tweets[t.original].doomed == 0 }
+// live reports whether no client has sent a delete for t, or for the tweet that it retweets.
+func (l *ledger) live(t tweet) bool { return t.deleteSent == 0 && l.tweets[t.original].deleteSent == 0 }
 
 // goneBy reports whether t, or what it retweets, was deleted before a step.
 func (l *ledger) goneBy(t tweet, step int) bool {
@@ -105,7 +106,7 @@ func (l *ledger) responses() map[string]responses {
 		all[id] = responses{r.Retweets + more.Retweets, r.Replies + more.Replies, r.Likes + more.Likes}
 	}
 	for _, t := range l.tweets {
-		if l.safe(t) {
+		if l.live(t) {
 			add(decimal(t.original), responses{Retweets: 1})
 			add(decimal(t.parent), responses{Replies: 1})
 		}
@@ -121,7 +122,7 @@ func (l *ledger) responses() map[string]responses {
 // list returns the ids of the live tweets that match, newest first.
 func (l *ledger) list(match func(tweet) bool) (ids []int64) {
 	for id, t := range l.tweets {
-		if l.safe(t) && match(t) {
+		if l.live(t) && match(t) {
 			ids = append(ids, id)
 		}
 	}
@@ -142,7 +143,7 @@ func (l *ledger) counts(category string, start, end time.Time) map[string]int64 
 		add(e)
 	}
 	for _, t := range l.tweets {
-		if !l.safe(t) || l.relations[protection(t.user)] {
+		if !l.live(t) || l.relations[protection(t.user)] {
 			continue
 		}
 		for _, tag := range t.tags {

@@ -51,14 +51,14 @@ func (c *client) readHome() error {
 	var page pageReply
 	ok, err := c.read("/v1/users/"+reader+"/home", &page)
 	if ok {
-		c.model.with(func(l *ledger) { err = l.judgePage(reader, asked, page) })
+		c.model.with(func(l *ledger) { err = l.checkHomePage(reader, asked, page) })
 	}
 	return err
 }
 
-// judgePage allows for the writes that were under way since the page was asked
-// for, and for no others.
-func (l *ledger) judgePage(reader string, asked int, page pageReply) error {
+// checkHomePage compares a home page with the model. asked is the model's step when the page was requested. The
+// page may or may not show the writes that were acknowledged after that step, but must show all earlier ones.
+func (l *ledger) checkHomePage(reader string, asked int, page pageReply) error {
 	ids := page.ids()
 	for i, id := range ids {
 		if i > 0 && id >= ids[i-1] {
@@ -73,7 +73,7 @@ func (l *ledger) judgePage(reader string, asked int, page pageReply) error {
 		floor = ids[len(ids)-1]
 	}
 	for id, t := range l.tweets {
-		if id > floor && t.acked < asked && l.safe(t) && l.inHome(reader, t) && !slices.Contains(ids, id) {
+		if id > floor && t.acked < asked && l.live(t) && l.inHome(reader, t) && !slices.Contains(ids, id) {
 			return fmt.Errorf("%s's home, asked for at step %d, lacks %+v", reader, asked, t)
 		}
 	}

@@ -53,7 +53,7 @@ func (s *Site) NewTraffic() *Traffic {
 		}
 		tr.clients, tr.users, tr.hosts = append(tr.clients, c), append(tr.users, c.own...), append(tr.hosts, c.host)
 	}
-	founded, _ := tr.clients[0].insist(Request{Method: http.MethodPut, Path: "/v1/groups/" + groupName, Body: `{"owner": "` + listenerName + `"}`})
+	founded, _ := tr.clients[0].sendWithRetries(Request{Method: http.MethodPut, Path: "/v1/groups/" + groupName, Body: `{"owner": "` + listenerName + `"}`})
 	testserver.Must(s.t, founded.Decode(new(any)))
 	for _, target := range tr.users {
 		testserver.Must(s.t, tr.clients[0].setRelation(relation{listenerName, "following", target}, true))

@@ -30,7 +30,7 @@ func (tr *Traffic) Verify(since time.Time) {
 		}
 		return time.Since(since).Round(100 * time.Millisecond)
 	}
-	timelines := func(i *Instance) error { // These get no time to come right.
+	timelines := func(i *Instance) error { // A wrong timeline fails the test at once; only a 503 is retried.
 		err := tr.CheckTimelines(i)
 		if _, unanswered := err.(unansweredError); !unanswered { //nolint:errorlint // never wrapped
 			testserver.Must(t, err)
@@ -152,7 +152,7 @@ func (tr *Traffic) CheckCounts(i *Instance, query string) error {
 	return nil
 }
 
-// checkCached objects until fan-out has caught up and homes come from Redis again.
+// checkCached returns an error until fan-out has caught up and home pages come from Redis again.
 func (tr *Traffic) checkCached(i *Instance) error {
 	if pending := i.Metric("trendline_fanout_pending_changes"); pending > 0 {
 		return fmt.Errorf("%v changes wait for fan-out", pending)

@@ -31,8 +31,8 @@ func (c *client) post(t tweet, more string) error {
 	key := c.newKey()
 	c.compose(&t, key)
 	r := Request{Method: http.MethodPost, Path: "/v1/tweets", Key: key, Body: fmt.Sprintf(`{"user_id": %q, "text": %q%s}`, t.user, t.text, more)}
-	reply, _ := c.insist(r)
-	if c.lost(t.parent, reply) {
+	reply, _ := c.sendWithRetries(r)
+	if c.refusedForDelete(t.parent, reply) {
 		return nil
 	}
 	return c.created(t, r, reply)
@@ -45,8 +45,8 @@ func (c *client) retweet() error {
 		return nil
 	}
 	r := Request{Method: http.MethodPost, Path: "/v1/tweets/" + decimal(t.original) + "/retweets", Key: c.newKey(), Body: fmt.Sprintf(`{"user_id": %q}`, t.user)}
-	reply, _ := c.insist(r)
-	if c.lost(t.original, reply) {
+	reply, _ := c.sendWithRetries(r)
+	if c.refusedForDelete(t.original, reply) {
 		return nil
 	}
 	return c.created(t, r, reply)
@@ -58,7 +58,7 @@ func (l *ledger) retweetable(user string) (id int64) {
 	for _, t := range l.tweets {
 		if t.original != 0 {
 			retweeted[t.original] = retweeted[t.original] || t.user == user
-		} else if t.doomed == 0 && t.plain() {
+		} else if t.deleteSent == 0 && t.plain() {
 			id = max(id, t.id)
 		}
 	}
@@ -70,7 +70,7 @@ func (l *ledger) retweetable(user string) (id int64) {
 
 func (c *client) created(t tweet, r Request, reply Reply) (err error) {
 	var stored tweetReply
-	if err := c.keep(r, reply, http.StatusCreated); err != nil {
+	if err := c.saveReceipt(r, reply, http.StatusCreated); err != nil {
 		return err
 	}
 	if err := reply.Decode(&stored); err != nil {
@@ -94,13 +94,13 @@ func (c *client) delete() error {
 	c.posted = slices.Delete(c.posted, i, i+1)
 	c.model.with(func(l *ledger) {
 		t := l.tweets[id]
-		t.doomed = l.step
+		t.deleteSent = l.step
 		l.tweets[id] = t
 	})
-	reply, mayBeGone := c.insist(Request{Method: http.MethodDelete, Path: "/v1/tweets/" + decimal(id)})
+	reply, mayBeGone := c.sendWithRetries(Request{Method: http.MethodDelete, Path: "/v1/tweets/" + decimal(id)})
 	c.model.with(func(l *ledger) {
 		t := l.tweets[id]
-		t.deleted, mayBeGone = l.step, mayBeGone || l.tweets[t.original].doomed != 0
+		t.deleted, mayBeGone = l.step, mayBeGone || l.tweets[t.original].deleteSent != 0
 		l.tweets[id] = t
 	})
 	return Want(reply.Status == http.StatusNoContent || (mayBeGone && reply.Status == http.StatusNotFound), "DELETE tweet %d: %s", id, reply)
@@ -128,7 +128,7 @@ func (c *client) change(r relation, path string, on bool) Reply {
 	if on {
 		request.Method = http.MethodPut
 	}
-	reply, _ := c.insist(request)
+	reply, _ := c.sendWithRetries(request)
 	c.model.with(func(l *ledger) { l.relations[r] = on })
 	return reply
 }
@@ -151,7 +151,7 @@ func (c *client) sendEvents() error {
 		}
 	})
 	r := Request{Method: http.MethodPost, Path: "/v1/events", Key: c.newKey(), Body: "[" + strings.Join(lines, ",") + "]"}
-	reply, _ := c.insist(r)
+	reply, _ := c.sendWithRetries(r)
 	c.model.with(func(l *ledger) { l.events = append(l.events, events...) })
-	return c.keep(r, reply, http.StatusAccepted)
+	return c.saveReceipt(r, reply, http.StatusAccepted)
 }

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
-	_ "time/tzdata" // --timezone must work on a machine without zone files
 )
 
 // Order is the order of a date written in numbers with the year not first.
@@ -39,18 +37,12 @@ func (e *OrderError) Error() string {
 }
 
 var (
-	// ErrZone reports an abbreviation that stands for several time zones.
-	ErrZone = errors.New("name the place with --timezone, as in America/Chicago, or give its offset")
 	errForm = errors.New("is not a time; write it like 2024-03-25T18:04:05Z")
 
-	layouts       = []string{time.RFC3339, "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05", time.RubyDate, "02/Jan/2006:15:04:05 -0700"}
-	names         = strings.Fields("JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY")
-	abbreviations = map[string]string{"Z": "+0", "UT": "+0", "UTC": "+0", "GMT": "+0", "WET": "+0", "WEST": "+1", "CET": "+1", "CEST": "+2", "EET": "+2", "EEST": "+3", "MSK": "+3",
-		"JST": "+9", "KST": "+9", "AEST": "+10", "AEDT": "+11", "EST": "-5", "EDT": "-4", "CDT": "-5", "MST": "-7", "MDT": "-6", "PST": "-8", "PDT": "-7"}
-	zones sync.Map // LoadZone's results, by name
+	layouts = []string{time.RFC3339, "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05", time.RubyDate, "02/Jan/2006:15:04:05 -0700"}
+	names   = strings.Fields("JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY")
 
 	number      = regexp.MustCompile(`^(\d+)(?:[.,](\d+))?(?:[eE]\+?(\d\d?))?$`)
-	offset      = regexp.MustCompile(`^(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?$`)
 	noise       = regexp.MustCompile(`\(.*\)$|\[\D*\]$|(/\d{4}):`) // a closing comment, or an access log's colon after the year
 	compact     = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)`)
 	aroundClock = regexp.MustCompile(`^(.*?)(?:T?(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: *([AP])\.?M\b\.?)? *((?:UTC|GMT)?[+-]\d\d?:?(?:\d\d)?\b)?(.*))?$`)
@@ -86,23 +78,25 @@ func (p *Parser) parse(value string) (time.Time, error) {
 		if t, err := time.Parse(layout, text); err == nil && strings.Contains(layout, "07") {
 			return t, nil
 		} else if err == nil { // The layout has no offset.
-			return p.local(t, "")
+			return p.inZone(t, "")
 		}
 	}
 	return p.parseText(value)
 }
 
-// parseNumber tells the unit by the count of digits. From 1973 to 2100, no two forms have the same.
+// parseNumber reads a time that is written as a number: a spreadsheet's serial day, a compact date such as
+// 20240325, or Unix time in any unit. The count of digits tells them apart, since from 1973 to 2100 no two of
+// these forms can be confused.
 func (p *Parser) parseNumber(whole, fraction string, exponent int) (time.Time, error) {
 	digits, n := whole+fraction+strings.Repeat("0", exponent), len(whole)+exponent
 	switch {
 	case exponent > 0 && len(whole+fraction) < 9:
 		return time.Time{}, errors.New("was rounded by a spreadsheet; export the column again as text")
 	case n == 5 && digits[:n] > "25569" && digits[:n] < "73051": // a spreadsheet's serial day, good to a second
-		return p.local(time.Date(1899, 12, 30+atoi(digits[:n]), 0, 0, 0, 0, time.UTC).Add(nanos(digits[n:])*86400).Round(time.Second), "")
+		return p.inZone(time.Date(1899, 12, 30+atoi(digits[:n]), 0, 0, 0, 0, time.UTC).Add(nanos(digits[n:])*86400).Round(time.Second), "")
 	case n == 8 || n == 14 || (n == 12 && digits[:2] == "20"):
 		if wall, err := time.Parse("20060102150405"[:n], digits[:n]); err == nil {
-			return p.local(wall, "")
+			return p.inZone(wall, "")
 		}
 	case slices.Contains([]int{9, 10, 12, 13, 16, 19}, n): // Unix seconds have 9 or 10 digits, and each finer unit 3 more.
 		return time.Unix(int64(atoi(digits[:9+n%3])), 0).Add(nanos(digits[9+n%3:])), nil
@@ -153,12 +147,13 @@ func (p *Parser) parseText(value string) (time.Time, error) {
 	if err != nil || invalid != nil {
 		return date, cmp.Or(err, errors.New("is not a date of the calendar"))
 	} else if zone == nil {
-		return p.local(date.Add(clock+fraction), abbreviation)
+		return p.inZone(date.Add(clock+fraction), abbreviation)
 	}
 	return date.Add(clock + fraction), nil
 }
 
-// date decides which numbers are the year, the month and the day. A month that was not named is 0.
+// date decides which of the numbers n are the year, the month and the day. named is the month if the value
+// has it as a word, and otherwise 0.
 func (p *Parser) date(n []string, named int, value string) (year string, month, day int, err error) {
 	switch {
 	case named > 0 && len(n) == 2 && len(n[0]) == 4:
@@ -192,54 +187,7 @@ func (p *Parser) date(n []string, named int, value string) (year string, month, 
 	return "", 0, 0, &OrderError{Value: value, Against: p.learntFrom}
 }
 
-// local places a wall-clock time, held as if in UTC, in p.Zone, which must explain the abbreviation
-// if there is one. Unlike time.ParseInLocation, it reports the hours that clocks skip or repeat.
-func (p *Parser) local(wall time.Time, abbreviation string) (time.Time, error) {
-	zone, found := cmp.Or(p.Zone, time.UTC), make([]time.Time, 0, 2)
-	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
-		name, seconds := wall.Add(near).In(zone).Zone()
-		if t := wall.Add(-time.Duration(seconds) * time.Second); name == abbreviation {
-			return t, nil
-		} else if _, actual := t.In(zone).Zone(); actual == seconds {
-			found = append(found, t)
-		}
-	}
-	switch {
-	case abbreviation != "" && !offset.MatchString(zone.String()):
-		return wall, fmt.Errorf("does not say which %s it means; %w", abbreviation, ErrZone)
-	case len(found) == 0 && wall.Equal(wall.Truncate(24*time.Hour)): // A day whose midnight is skipped starts at one.
-		return p.local(wall.Add(time.Hour), "")
-	case len(found) == 0:
-		return wall, fmt.Errorf("does not exist in %s, whose clocks went forward then; check --timezone", zone)
-	case !found[0].Equal(found[len(found)-1]):
-		p.Repeated++
-	}
-	return found[0], nil
-}
-
-// LoadZone reads a place (Europe/Paris), an offset (+05:30) or an unambiguous abbreviation (PDT), and caches it.
-func LoadZone(name string) (*time.Location, error) {
-	if zone, cached := zones.Load(name); cached {
-		return zone.(*time.Location), nil
-	}
-	place, _ := time.LoadLocation(name)
-	if zone := cmp.Or(place, fixedZone(strings.ToUpper(strings.Clone(name)))); zone != nil {
-		zones.Store(strings.Clone(name), zone)
-		return zone, nil
-	}
-	return nil, fmt.Errorf("%q is not a time zone; give one like Europe/Paris, +05:30 or Local", name)
-}
-
-// fixedZone reads an offset or an unambiguous abbreviation. It returns nil for anything else.
-func fixedZone(name string) *time.Location {
-	m := offset.FindStringSubmatch(cmp.Or(abbreviations[name], name))
-	if m == nil || atoi(m[2]) > 14 || atoi(m[3]) > 59 {
-		return nil
-	}
-	return time.FixedZone(name, atoi(m[1]+"1")*(atoi(m[2])*3600+atoi(m[3])*60))
-}
-
-// atoi reads digits that a pattern has matched. None are 0.
+// atoi reads digits that a pattern has matched. The empty string gives 0.
 func atoi(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n

@@ -13,7 +13,8 @@ import (
 
 var errQuote = errors.New(`a quote is stray or never closed; write a quote inside a quoted value as ""`)
 
-// dialect is one way to read quotes. Each row that has any is tried in each dialect in turn.
+// dialect is one convention for quotes in CSV. A row that has quotes is tried in each of the dialects in
+// turn.
 type dialect struct {
 	lazy, trim bool
 	mend       func(line string) string // rewrites a line as standard CSV
@@ -62,6 +63,8 @@ func hasQuoteAndLineEnd(cell string) bool {
 	return strings.Contains(cell, `"`) && strings.Contains(cell, "\n")
 }
 
+// wholeTabRow reports whether a line of a tab-separated table has exactly as many cells as the header, if
+// quotes are taken as plain text.
 func (t *table) wholeTabRow(line string) bool {
 	return t.delimiter == '\t' && t.width > 1 && strings.Count(line, "\t") == t.width-1
 }
@@ -84,7 +87,7 @@ func (t *table) parse(at int, d dialect) (cells []string, size int, err error) {
 	if t.buffer == nil {
 		t.buffer = bufio.NewReader(nil)
 	}
-	t.buffer.Reset(&pieces{next: func() (string, error) {
+	t.buffer.Reset(&lazyReader{next: func() (string, error) {
 		line := t.src.lineAt(at + size)
 		if size += len(line); line == "" || size > maxLine {
 			return "", io.EOF
@@ -112,13 +115,14 @@ func (t *table) parse(at int, d dialect) (cells []string, size int, err error) {
 	return cells, size, err
 }
 
-// pieces reads the texts that next returns, and asks for each only when it is needed.
-type pieces struct {
+// lazyReader is an io.Reader over the strings that next returns. It calls next only when the previous string is
+// used up.
+type lazyReader struct {
 	next func() (string, error)
 	rest string
 }
 
-func (p *pieces) Read(buf []byte) (n int, err error) {
+func (p *lazyReader) Read(buf []byte) (n int, err error) {
 	if p.rest == "" {
 		p.rest, err = p.next()
 	}

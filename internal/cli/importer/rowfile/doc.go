@@ -1,10 +1,12 @@
-// Package rowfile reads rows from files as people really save them.
+// Package rowfile reads rows from files in the forms in which people really save them.
 //
-// Nothing is decided by a file's name. Read takes off gzip and zip, hands workbooks and Parquet
-// to their libraries, and decodes the rest as text. The start of the text tells JSON from an
-// access log or a table. A table's header is found by asking the caller which names mean something.
+// A file's format is found from its content, never from its name. Read unpacks gzip and zip, passes Excel
+// workbooks and Parquet files to their libraries, and decodes anything else as text. The start of the text
+// shows whether it is JSON, an access log or a delimited table. To find a table's header, the package asks
+// the caller which column names it knows (see Options).
 //
-// The libraries parse, and this package decides where each row starts, because they all give up
-// at the first fault. Here a row that cannot be read is passed on with its Err set, and reading
-// goes on at the next. One row is in memory at a time, and none waits for the next to arrive.
+// Libraries such as encoding/csv and gjson parse each row, but this package decides where a row starts,
+// because those libraries give up at the first error. Here, a row that cannot be read is passed on with its
+// Err set, and reading continues with the next row. Only one row is in memory at a time, and a row from a
+// pipe is passed on without waiting for the next to arrive.
 package rowfile

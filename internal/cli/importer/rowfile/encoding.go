@@ -17,9 +17,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// wide knows by their first bytes the encodings that BOMOverride does not, and that the first
-// release reads without a flag: UTF-32, and UTF-16 without a byte-order mark.
-var wide = map[*regexp.Regexp]encoding.Encoding{
+// wideEncodings maps patterns for a file's first bytes to the encodings that BOMOverride does not detect: UTF-32, and
+// UTF-16 without a byte-order mark. The first release reads those without a flag, so later ones must too.
+var wideEncodings = map[*regexp.Regexp]encoding.Encoding{
 	regexp.MustCompile(`^\x{fffd}{2}\x00\x00|^\x00\x00\x{fffd}{2}`): utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
 	regexp.MustCompile(`^([\t-~]\x00){2}`):                          unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
 	regexp.MustCompile(`^(\x00[\t-~]){2}`):                          unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
@@ -39,7 +39,7 @@ func (r reader) decode(in *bufio.Reader) (io.Reader, error) {
 		return nil, fmt.Errorf("--encoding %q is not known; try utf-8, windows-1251, shift_jis, gbk or the like", r.Encoding)
 	}
 	decoder = unicode.BOMOverride(decoder)
-	for start, enc := range wide {
+	for start, enc := range wideEncodings {
 		if start.MatchString(head(in)) {
 			decoder = enc.NewDecoder()
 		}
@@ -47,11 +47,16 @@ func (r reader) decode(in *bufio.Reader) (io.Reader, error) {
 	return transform.NewReader(in, decoder), nil
 }
 
-// Seen counts the characters beyond ASCII of a text that no encoding was named for.
+// Seen counts the non-ASCII characters of a text whose encoding was not named: those that were read as UTF-8,
+// and those that were read as Windows-1252.
 type Seen struct{ utf8, western int }
 
-// Encoding returns the encoding for reading the text again. Some pairs of Windows-1252, such as ß…, happen to be
-// UTF-8. In a file that is plainly Windows-1252 the first release read them right, and rows without ids are known by their text.
+// Encoding returns the encoding in which to read the text again: "windows-1252" if most of its non-ASCII
+// characters were in that, and otherwise "".
+//
+// Some pairs of Windows-1252 characters, such as "ß…", happen to be valid UTF-8, so deciding byte by byte
+// misreads them. The first release read them correctly in such a file. Rows without ids are identified by
+// their text, so that text must not change.
 func (s Seen) Encoding() string {
 	if s.western > 0 && s.western > s.utf8 {
 		return "windows-1252"

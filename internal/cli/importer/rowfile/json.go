@@ -13,7 +13,8 @@ import (
 	"github.com/trendline/trendline/internal/platform/wire"
 )
 
-// maxValue is the size of the largest object that is read whole. A page of Twitter's v2 API can have several MiB.
+// maxValue is the size of the largest object that is read whole; a page of Twitter's v2 API can have several
+// MiB. largeValue is the size from which frameValue reads ahead in large steps.
 const maxValue, largeValue = 16 << 20, 1 << 18
 
 // Circle is why the tweets that a Twitter archive lists for its Circle are left out.
@@ -46,7 +47,7 @@ func (r *jsonReader) readAll() (err error) {
 			r.src.take(1)
 			if r.element, r.oneLine = 0, false; r.wrapped { // The rest of the wrapper is passed over as an object.
 				r.src.text = append([]byte(`{"":0`), r.src.text...)
-				r.src.take(len(r.frame()))
+				r.src.take(len(r.frameValue()))
 			}
 		case c == '{' || (r.element > 0 && c != '/'):
 			err = r.value()
@@ -60,9 +61,10 @@ func (r *jsonReader) readAll() (err error) {
 	return err
 }
 
-// frame returns the value that the text starts with. gjson finds its end by its brackets alone, so
-// that a broken value does not take the others with it. One that is never closed has all that was read.
-func (r *jsonReader) frame() string {
+// frameValue returns the JSON value at the start of the unread text, without consuming it. gjson finds the value's
+// end by its brackets alone, so a malformed value does not spoil those after it. For a value that is never
+// closed, the result is all the text that has been read.
+func (r *jsonReader) frameValue() string {
 	for size := len(r.src.text); ; size = len(r.src.text) {
 		text := r.src.text
 		if r.oneLine {
@@ -78,7 +80,7 @@ func (r *jsonReader) frame() string {
 
 // value reads the value that the text starts with, or else steps into the list that it wraps.
 func (r *jsonReader) value() error {
-	text := r.frame()
+	text := r.frameValue()
 	if err := r.src.failure(); err != nil {
 		return err
 	}
@@ -151,7 +153,7 @@ func (r *jsonReader) otherLine() error {
 	}
 	if r.src.takeLine(); strings.HasPrefix(line, wire.BrokenExport) {
 		return fmt.Errorf("%s: the export that wrote this file broke off here; export again", r.row.Place)
-	} else if remark.MatchString(line) {
+	} else if ignorableLine.MatchString(line) {
 		return nil
 	}
 	r.row.Err = errNotObject

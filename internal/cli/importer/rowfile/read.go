@@ -1,21 +1,15 @@
 package rowfile
 
 import (
-	"archive/zip"
 	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/tidwall/gjson"
 )
 
 // unreadable says what to do with the files that are given by mistake, by how they start.
@@ -32,11 +26,12 @@ var unreadable = map[string]string{
 	"<?xml":               "XML, not CSV or JSON",
 }
 
-// reader reads one file, or one part of it. It has one row, which each format fills in turn.
+// reader reads one file, or one member of a zip file. It reuses a single Row for all rows.
 type reader struct {
 	Options
 	row Row
-	// A Twitter archive says apart from its tweets that they are a protected account's, or were for a Circle.
+	// protected and circle say that the tweets being read are a protected account's, or were for a Twitter
+	// Circle. A Twitter archive records these facts outside the tweets themselves.
 	protected, circle bool
 }
 
@@ -84,7 +79,8 @@ func head(in *bufio.Reader) string {
 	return string(start)
 }
 
-// withPath calls read for a format whose index is at its end, so that a pipe must be saved first.
+// withPath calls read with Path set, for a format that has its index at the end and so needs random access.
+// An input that has no path, such as a pipe, is first saved to a temporary file.
 func (r reader) withPath(in io.Reader, read func(reader) error) error {
 	if r.Path == "" {
 		saved, err := os.CreateTemp("", "trendline-import-")
@@ -98,53 +94,4 @@ func (r reader) withPath(in io.Reader, read func(reader) error) error {
 		r.Path = saved.Name()
 	}
 	return read(r)
-}
-
-// archived matches the members of Twitter's and Mastodon's account archives that hold rows.
-var archived = regexp.MustCompile(`^((twitter-circle-tweet|tweets?|like|following|follower|block|mute)(-part\d+)?\.js|outbox\.json)$`)
-
-// readZip reads a workbook, an account archive, or the one file that a zip holds.
-func (r reader) readZip() error {
-	archive, err := zip.OpenReader(r.Path)
-	if err != nil {
-		return fmt.Errorf("this .zip or .xlsx file is damaged or cut short: %w", err)
-	}
-	defer archive.Close()
-	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
-		return r.readWorkbook(archive)
-	}
-	r.User = cmp.Or(r.User, gjson.GetBytes(member(archive, "account.js"), "0.account.accountId").Str)
-	if changes := gjson.GetBytes(member(archive, "protected-history.js"), "#.protectedHistory").Array(); len(changes) > 0 {
-		latest := slices.MaxFunc(changes, func(a, b gjson.Result) int {
-			return strings.Compare(a.Get("protectedAt").Str, b.Get("protectedAt").Str)
-		})
-		r.protected = latest.Get("action").Str != "Unprotect"
-	}
-	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool { return f.Mode().IsDir() || strings.HasPrefix(f.Name, "__MACOSX/") })
-	if len(members) > 1 {
-		members = slices.DeleteFunc(members, func(f *zip.File) bool { return !archived.MatchString(path.Base(f.Name)) })
-	}
-	if len(members) == 0 || r.row.Part != "" {
-		return errors.New("this zip file is no .xlsx workbook and no account archive: unpack it, or save the sheet as .xlsx or CSV")
-	}
-	// The Circle's tweets come first, since they take their copies out of tweets.js.
-	slices.SortStableFunc(members, func(a, b *zip.File) int { return strings.Count(b.Name, "-circle-") - strings.Count(a.Name, "-circle-") })
-	for _, f := range members {
-		content, err := f.Open()
-		if r.row.Part, r.Path = f.Name, ""; err == nil {
-			err = errors.Join(r.read(content), content.Close())
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", f.Name, err)
-		}
-	}
-	return nil
-}
-
-// member returns a small file of Twitter's archive, in whatever folder, or nil.
-func member(archive *zip.ReadCloser, name string) (content []byte) {
-	if at := slices.IndexFunc(archive.File, func(f *zip.File) bool { return path.Base(f.Name) == name }); at >= 0 {
-		content, _ = fs.ReadFile(archive, archive.File[at].Name) // If it is damaged, so is the rest.
-	}
-	return content
 }

@@ -12,7 +12,8 @@ const maxLine = 1 << 20
 
 var errTooLong = errors.New("the row is over 1 MiB")
 
-// source is text that can be looked at before it is taken, so that a row can be tried in several ways.
+// source is a buffer over text that lets a reader look ahead before it consumes anything, so that a row can
+// be parsed in several ways.
 type source struct {
 	from io.Reader
 	text []byte // read, and not yet taken
@@ -22,7 +23,7 @@ type source struct {
 	cr, crlf bool
 }
 
-// newSource judges the line ends by the first of them.
+// newSource returns a source that takes the first line end in the text as the style of all.
 func newSource(from io.Reader) *source {
 	s := &source{from: from, line: 1}
 	for !bytes.ContainsAny(bytes.TrimRight(s.text, "\r"), "\r\n") && s.has(len(s.text)+1) && len(s.text) < maxLine {

@@ -14,8 +14,8 @@ import (
 const AccessLog = "access log"
 
 var (
-	// remark is a line that may stand before JSON: a blank one, a comment or a code fence.
-	remark = regexp.MustCompile("^\\s*(//|```|$)")
+	// ignorableLine is a line that may stand before JSON: a blank one, a comment or a code fence.
+	ignorableLine = regexp.MustCompile("^\\s*(//|```|$)")
 	// jsonStart leaves out [name], which is how SQL Server writes a header.
 	jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*([][{"/\d]|$)|window\.YTD\.|` + wire.BrokenExport + `)`)
 	// logLine starts with the virtual host in Apache's vhost_combined. Fields after the agent are passed over.
@@ -32,7 +32,7 @@ func (r reader) readText(in *bufio.Reader) error {
 	if r.Lines != "" {
 		return r.readLines(src, []Column{{Name: r.Lines}}, func(line string) []string { return []string{line} })
 	}
-	for line := src.lineAt(0); line != "" && remark.MatchString(line); line = src.lineAt(0) {
+	for line := src.lineAt(0); line != "" && ignorableLine.MatchString(line); line = src.lineAt(0) {
 		src.takeLine()
 	}
 	switch first := src.lineAt(0); {

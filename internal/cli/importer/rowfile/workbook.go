@@ -38,7 +38,7 @@ func (r reader) readWorkbook(archive *zip.ReadCloser) (firstErr error) {
 		}
 		defer rows.Close()
 		// The sheet goes through the reader of tables, which knows about titles, blank rows and totals.
-		t := &table{reader: r, src: newSource(&pieces{next: func() (string, error) {
+		t := &table{reader: r, src: newSource(&lazyReader{next: func() (string, error) {
 			if !rows.Next() {
 				return "", cmp.Or(rows.Error(), io.EOF)
 			}

@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"strings"
 	"sync"
 
-	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline"
 )
 
+// maxLimit is the timelines' limit on the size of a page, and on the ids in one lookup of tweets or profiles.
 const maxLimit = 200
 
 var pagePool = sync.Pool{New: func() any { return new([]byte) }}
 
-// list is a method of the timelines that returns a page about a user, a tweet or a group.
-type list[Page any] func(*timeline.Service, context.Context, string, timeline.Query) (Page, error)
+// pageReader is a method of the timelines that returns a page about a user, a tweet or a group.
+type pageReader[Page any] func(*timeline.Service, context.Context, string, timeline.Query) (Page, error)
 
-func readList[Page any](c *call, read list[Page], subject string) (page Page, err error) {
+// readPage calls read with the request's paging parameters, as the request's viewer.
+func readPage[Page any](c *call, read pageReader[Page], subject string) (page Page, err error) {
 	q := timeline.Query{Cursor: c.query.Get("cursor"), SinceID: c.query.Get("since_id"), JSONOnly: true}
 	if err := cmp.Or(optional(c, "limit", &q.Limit, upTo(maxLimit)), optional(c, "collapse", &q.Collapse, boolean)); err != nil {
 		return page, err
@@ -27,11 +27,11 @@ func readList[Page any](c *call, read list[Page], subject string) (page Page, er
 }
 
 // tweetList serves a list of tweets about the path's id.
-func tweetList(read list[timeline.Page]) func(*call) error {
-	return func(c *call) error { return c.page(readList(c, read, c.param("id"))) }
+func tweetList(read pageReader[timeline.Page]) func(*call) error {
+	return func(c *call) error { return c.page(readPage(c, read, c.param("id"))) }
 }
 
-func search(c *call) error { return c.page(readList(c, (*timeline.Service).Search, c.query.Get("q"))) }
+func search(c *call) error { return c.page(readPage(c, (*timeline.Service).Search, c.query.Get("q"))) }
 
 func (c *call) page(page timeline.Page, err error) error {
 	if err != nil {
@@ -45,9 +45,9 @@ func (c *call) page(page timeline.Page, err error) error {
 }
 
 // userList serves a list of user ids about the path's id.
-func userList(read list[timeline.Users]) func(*call) error {
+func userList(read pageReader[timeline.Users]) func(*call) error {
 	return func(c *call) error {
-		page, err := readList(c, read, c.param("id"))
+		page, err := readPage(c, read, c.param("id"))
 		return c.ok(map[string]any{"users": page.IDs, "next_cursor": orNull(page.NextCursor)}, err)
 	}
 }
@@ -63,12 +63,4 @@ func orNull(text string) any {
 		return nil
 	}
 	return text
-}
-
-// ids returns the entries of the parameter ids.
-func (c *call) ids() ([]string, error) {
-	if !c.query.Has("ids") {
-		return nil, fault.Invalid.New("ids: required, as in ?ids=1,2")
-	}
-	return strings.FieldsFunc(c.query.Get("ids"), func(r rune) bool { return r == ',' }), nil
 }

@@ -9,15 +9,15 @@ import (
 
 const tailLines = 25
 
-// journal is an instance's log.
-type journal struct {
+// logBuffer is an instance's log.
+type logBuffer struct {
 	mu   sync.Mutex
 	text []byte
 }
 
 type entry struct{ Msg, URL string }
 
-func (j *journal) Write(p []byte) (int, error) {
+func (j *logBuffer) Write(p []byte) (int, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.text = append(j.text, p...)
@@ -25,7 +25,7 @@ func (j *journal) Write(p []byte) (int, error) {
 }
 
 // find returns the first entry whose message holds text, or the zero entry.
-func (j *journal) find(text string) entry {
+func (j *logBuffer) find(text string) entry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for line := range bytes.Lines(j.text) {
@@ -38,7 +38,7 @@ func (j *journal) find(text string) entry {
 }
 
 // tail returns the last lines, or a crash from its start.
-func (j *journal) tail() string {
+func (j *logBuffer) tail() string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, crash := range []string{"\npanic: ", "\nfatal error: "} {

@@ -2,27 +2,9 @@ package server
 
 import (
 	"context"
-	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
-
-	"github.com/trendline/trendline/internal/webhook"
 )
-
-func (s *Server) openWebhooks(context.Context) error {
-	s.Webhooks = webhook.New(s.db, webhook.Options{
-		Timelines: s.Timelines, Engine: s.Engine, Buckets: s.Pipeline.Store, Now: s.opts.Now, Logger: s.opts.Logger,
-	})
-	life, stop := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() { s.Webhooks.Run(life, s.works()) })
-	s.onClose(func() error {
-		stop()
-		running.Wait()
-		return nil
-	})
-	return nil
-}
 
 // webhookCollector reports on each webhook. The figures come from SQL, so every instance gives the same.
 type webhookCollector struct{ *Server }
