@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
@@ -30,7 +31,7 @@ func (s spill) add(l line) (err error) {
 		}
 		part.Writer = bufio.NewWriter(part.file)
 	}
-	_, err = fmt.Fprintf(part, "%d %d %s\n", l.place.Line, l.place.Element, l.json)
+	_, err = fmt.Fprintf(part, "%d %d %x %s\n", l.place.Line, l.place.Element, l.place.Part, l.json)
 	return err
 }
 
@@ -43,10 +44,12 @@ func (s spill) drain(ctx context.Context, in *input, add func(line) error) (err 
 		rows := bufio.NewScanner(io.NewSectionReader(s[i].file, 0, 1<<62))
 		rows.Buffer(nil, 1<<30)
 		for err = cmp.Or(ctx.Err(), s[i].Flush()); err == nil && rows.Scan(); {
-			parts := bytes.SplitN(rows.Bytes(), []byte(" "), 3)
-			l := line{origin: origin{file: in.name}, json: parts[2]}
+			parts := bytes.SplitN(rows.Bytes(), []byte(" "), 4)
+			l := line{origin: origin{file: in.name}, json: parts[3]}
 			l.place.Line, _ = strconv.Atoi(string(parts[0])) // add wrote them.
 			l.place.Element, _ = strconv.Atoi(string(parts[1]))
+			part, _ := hex.DecodeString(string(parts[2]))
+			l.place.Part = string(part)
 			err = add(l)
 		}
 		err = cmp.Or(err, rows.Err())
