@@ -46,7 +46,7 @@ type Draft struct {
 	Mentions []string
 }
 
-// post checks what every tweet must meet, and returns its stored form.
+// post checks the rules that published and imported tweets share, and returns the request for the writer.
 func (d Draft) post(retweet bool, now time.Time) (*write.Post, error) {
 	media, mediaErr := encodeMedia(d.Media)
 	metadata, metadataErr := check.Metadata(d.Metadata)
@@ -66,11 +66,12 @@ func (d Draft) post(retweet bool, now time.Time) (*write.Post, error) {
 	if retweet && (d.ReplyTo+d.QuoteOf+d.Group != "" || len(d.Mentions) > 0) {
 		err = cmp.Or(err, fault.Invalid.New("a retweet has no reply_to, quote_of, group or mentions"))
 	}
-	return p, cmp.Or(err, d.address(p))
+	return p, cmp.Or(err, d.setAudienceAndTargets(p))
 }
 
-// address sets whom a post is for, and what it answers.
-func (d Draft) address(p *write.Post) error {
+// setAudienceAndTargets checks and sets a post's visibility, group and mentions, and the tweets that it
+// replies to or quotes.
+func (d Draft) setAudienceAndTargets(p *write.Post) error {
 	mentions, err := checkMentions(d.Mentions)
 	p.Content.SetMentioned(mentions)
 	p.Content.Group, p.Content.FollowersOnly, p.FindsMentions = d.Group, d.Visibility == FollowersOnly, d.Mentions == nil
@@ -94,7 +95,7 @@ func targetOf(field, text string) (write.Target, error) {
 	return write.Target{Reference: ref, Text: text}, err
 }
 
-// checkMentions returns each of users once. Nil stays nil.
+// checkMentions checks a list of mentioned users, and returns it without repeats. A nil list stays nil.
 func checkMentions(users []string) ([]string, error) {
 	if len(users) > write.MaxMentions {
 		return nil, fault.Invalid.New("mentions has %d entries; the limit is %d", len(users), write.MaxMentions)

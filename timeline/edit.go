@@ -15,12 +15,14 @@ type Edit struct {
 	// Media that is empty, and Metadata that is {}, remove what the tweet had.
 	Media    []Media
 	Metadata json.RawMessage
-	// Without Mentions, a new Text is searched for them as a Draft's is.
+	// Mentions replaces the mentioned users. When it is nil and Text changes, they are found in the new text,
+	// as for a Draft.
 	Mentions []string
 }
 
-// Edit changes a tweet, up to 100 times. Its id, place, likes and retweets stay, while
-// search, mentions and trends follow. An edit that changes nothing is not one.
+// Edit changes a tweet, and returns it. A tweet can be edited up to 100 times, and an edit that changes
+// nothing does not count. The tweet keeps its id, its place in timelines, its likes and its retweets. Search,
+// mentions and trends follow the new content. A viewer may edit only the viewer's own tweets.
 func (s *Service) Edit(ctx context.Context, ref string, e Edit) (Tweet, error) {
 	change, err := e.change(s.opts.MaxTweetLength)
 	if err = cmp.Or(s.viewerErr, err); err != nil {

@@ -11,10 +11,11 @@ import (
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
-// authorMember starts the members of a tweet's JSON that its own row does not hold.
+// authorMember marks where a tweet's JSON stops depending on the tweet's own row alone.
 const authorMember = `,"author":`
 
-// encodeTweet encodes a tweet up to the value of its author. It is cached, and appendItem completes it for each page.
+// encodeTweet encodes the start of a tweet's JSON, up to and including authorMember. The result is cached,
+// and appendItem adds the rest for each page.
 func encodeTweet(row *store.Tweet) tweetcache.Rendering {
 	t := storedTweet(row, hashtagsOf(row.Text), entitiesOf(row))
 	encoded, _ := json.Marshal(t) // Its metadata was checked when it was stored.

@@ -13,8 +13,8 @@ import (
 // queries, so a slow consumer costs the database nothing.
 const exportStep = 2000
 
-// exportRows yields what next finds in SQL, step by step, and as convert gives it. next gets the
-// last row of the step before, or at first the zero row. convert may leave rows out.
+// exportRows yields rows that it reads from SQL in steps. next reads the step that follows a row, which is
+// the zero row at first. convert turns a step into exported rows, and may leave some out.
 func exportRows[Stored, Row any](next func(last Stored) ([]Stored, error), convert func([]Stored) ([]Row, error)) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		var last Stored
@@ -42,8 +42,9 @@ func exportRows[Stored, Row any](next func(last Stored) ([]Stored, error), conve
 	}
 }
 
-// each makes a convert for exportRows of one that takes a single row, and says whether to keep it.
-func each[Stored, Row any](convert func(Stored) (Row, bool)) func([]Stored) ([]Row, error) {
+// convertEach makes a convert function for exportRows out of one that converts a single row and says whether
+// to keep it.
+func convertEach[Stored, Row any](convert func(Stored) (Row, bool)) func([]Stored) ([]Row, error) {
 	return func(found []Stored) (rows []Row, _ error) {
 		for _, stored := range found {
 			if row, keep := convert(stored); keep {
@@ -54,9 +55,9 @@ func each[Stored, Row any](convert func(Stored) (Row, bool)) func([]Stored) ([]R
 	}
 }
 
-// ExportTweets yields the live tweets that were published before the call: first
-// originals, then retweets, each oldest first. An error ends it. Like every export, it
-// has what is private too, whatever the viewer.
+// ExportTweets yields the live tweets that were published before the call: first the originals and then the
+// retweets, each oldest first. The sequence ends at the first error. Like every export, it includes what is
+// private, whoever the viewer is.
 func (s *Service) ExportTweets(ctx context.Context) iter.Seq2[TweetRow, error] {
 	return func(yield func(TweetRow, error) bool) {
 		head, err := s.log.Refresh(ctx)
@@ -67,7 +68,7 @@ func (s *Service) ExportTweets(ctx context.Context) iter.Seq2[TweetRow, error] {
 		for _, retweets := range []bool{false, true} {
 			for row, err := range exportRows(func(last *store.Tweet) ([]*store.Tweet, error) {
 				return s.db.TweetsAfter(ctx, cmp.Or(last, &store.Tweet{}).ID, retweets, exportStep)
-			}, each(func(t *store.Tweet) (TweetRow, bool) { return exportedRow(t), t.Offset <= head.Seq })) {
+			}, convertEach(func(t *store.Tweet) (TweetRow, bool) { return exportedRow(t), t.Offset <= head.Seq })) {
 				if !yield(row, err) || err != nil {
 					return
 				}
@@ -84,7 +85,7 @@ func (s *Service) ExportRelations(ctx context.Context, rel Relation) iter.Seq2[R
 			return nil, err
 		}
 		return s.db.RelationsAfter(ctx, k, last, exportStep)
-	}, each(func(p store.Pair) (RelationRow, bool) { return RelationRow{p.User, p.Target}, true }))
+	}, convertEach(func(p store.Pair) (RelationRow, bool) { return RelationRow{p.User, p.Target}, true }))
 }
 
 // ExportUsers yields every profile that has been set. An error ends it.
@@ -92,7 +93,7 @@ func (s *Service) ExportUsers(ctx context.Context) iter.Seq2[UserRow, error] {
 	return exportRows(func(last store.Profile) ([]store.Profile, error) {
 		return s.db.ProfilesAfter(ctx, last.Key, false, exportStep)
 	},
-		each(func(p store.Profile) (UserRow, bool) {
+		convertEach(func(p store.Profile) (UserRow, bool) {
 			return UserRow{p.Key, p.Name, p.AvatarURL, rawMetadata(p.Metadata), p.Protected != 0, p.Suspended != 0}, p.Version != 0
 		}))
 }
@@ -102,7 +103,7 @@ func (s *Service) ExportGroups(ctx context.Context) iter.Seq2[GroupRow, error] {
 	return exportRows(func(last store.Profile) ([]store.Profile, error) {
 		return s.db.ProfilesAfter(ctx, last.Key, true, exportStep)
 	},
-		each(func(p store.Profile) (GroupRow, bool) {
+		convertEach(func(p store.Profile) (GroupRow, bool) {
 			id, _ := store.GroupID(p.Key)
 			return GroupRow{id, p.Name, p.Owner, rawMetadata(p.Metadata), p.Protected != 0}, p.Version != 0 && p.Suspended == 0
 		}))
@@ -113,7 +114,7 @@ func (s *Service) ExportMembers(ctx context.Context) iter.Seq2[MemberRow, error]
 	return exportRows(func(last store.Pair) ([]store.Pair, error) {
 		return s.db.RelationsAfter(ctx, store.Joins, last, exportStep)
 	},
-		each(func(p store.Pair) (MemberRow, bool) {
+		convertEach(func(p store.Pair) (MemberRow, bool) {
 			id, _ := store.GroupID(p.Target)
 			return MemberRow{id, p.User}, true
 		}))
@@ -124,7 +125,7 @@ func (s *Service) ExportLikes(ctx context.Context) iter.Seq2[MarkRow, error] {
 	return s.exportMarks(ctx, store.Like)
 }
 
-// ExportBookmarks is ExportLikes for bookmarks.
+// ExportBookmarks yields the bookmarks of live tweets. An error ends it.
 func (s *Service) ExportBookmarks(ctx context.Context) iter.Seq2[MarkRow, error] {
 	return s.exportMarks(ctx, store.Bookmark)
 }

@@ -15,11 +15,11 @@ import (
 type ForYouWeights struct {
 	// Following is for a tweet from the reader's home. The default is 0.1.
 	Following float64
-	// Network is for one that people whom the reader follows have liked or retweeted. The default is 0.2.
+	// Network is for a tweet that people whom the reader follows have liked or retweeted. The default is 0.2.
 	Network float64
-	// Similar is for one that like-minded users have written, liked or retweeted. The default is 1.
+	// Similar is for a tweet that like-minded users have written, liked or retweeted. The default is 1.
 	Similar float64
-	// Hashtag is for one with a hashtag that the reader follows. The default is 0.05.
+	// Hashtag is for a tweet with a hashtag that the reader follows. The default is 0.05.
 	Hashtag float64
 	// Popular is for every tweet. The default is 0.001.
 	Popular float64
@@ -28,7 +28,7 @@ type ForYouWeights struct {
 // maxWeight keeps scores far from the limits of floating point.
 const maxWeight = 1e6
 
-// inner returns the defaults for nil.
+// inner returns the weights in the form that the package rank takes. A nil w gives the defaults.
 func (w *ForYouWeights) inner() rank.Weights {
 	if w == nil {
 		w = &ForYouWeights{Following: 0.1, Network: 0.2, Similar: 1, Hashtag: 0.05, Popular: 0.001}
@@ -49,8 +49,9 @@ func (s *instance) newDiscovery() *feed.Discovery {
 	return &feed.Discovery{Feeds: s.feeds, Engagement: engagement.New(s.db, s.log, s.opts.now), Weights: s.opts.ForYou.inner(), Now: s.opts.now}
 }
 
-// ForYou returns a page of a user's ranked feed: up to 200 tweets of the last 7 days, each with its
-// Reason. None comes twice, and none is one that the user wrote, liked or retweeted. It is read as that user.
+// ForYou returns a page of a user's ranked feed, which holds up to 200 tweets of the last 7 days, each with
+// its Reason. No tweet comes twice, and none is one that the user wrote, liked or retweeted. The feed is
+// always read as that user.
 //
 // The first page fixes the order, and its cursor carries that to any instance. Each page
 // leaves out what the user may not see when it is read. The ranking may be up to a minute

@@ -25,7 +25,7 @@ type Group struct {
 	Viewer *GroupState `json:"viewer,omitempty"`
 }
 
-// GroupState is how a viewer stands to a group.
+// GroupState is the viewer's relation to a group.
 type GroupState struct {
 	Member bool `json:"member"`
 }
@@ -33,7 +33,8 @@ type GroupState struct {
 // GroupChange makes a group, or changes it. What is nil stays as it is.
 type GroupChange struct {
 	Name *string
-	// Owner is always a member. A viewer owns the groups that the viewer makes, and may hand one to a member.
+	// Owner is always a member of the group. A viewer who makes a group owns it, and may hand it over to
+	// another member.
 	Owner *string
 	// Private can be switched on, and never off.
 	Private  *bool

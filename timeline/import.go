@@ -29,9 +29,9 @@ type RowError struct {
 	Err error
 }
 
-// ImportTweets stores history. Tweets are held to the byte limit only, count at
-// their own time, and cause no fan-out and no notification. With dryRun it only validates, and counts
-// the valid rows as stored.
+// ImportTweets stores past tweets. Their text is held only to the limit in bytes, and not to
+// Options.MaxTweetLength. They count in the trends at their own time, and cause no fan-out and no
+// notification. With dryRun it only validates the rows, and counts the valid ones as stored.
 func (s *Service) ImportTweets(ctx context.Context, rows []TweetRow, dryRun bool) (ImportResult, error) {
 	now := s.opts.now()
 	return importBatch(ctx, rows, dryRun, func(row TweetRow) (*write.Post, error) { return row.post(now) }, s.writer.ImportPosts)
@@ -54,7 +54,8 @@ func (s *Service) ImportUsers(ctx context.Context, rows []UserRow, dryRun bool) 
 	return importBatch(ctx, rows, dryRun, UserRow.change, s.writer.ImportProfiles)
 }
 
-// ImportGroups stores groups, which must come before their members and tweets. One that exists stays as it is.
+// ImportGroups stores groups, which must be imported before their members and tweets. A group that exists
+// stays as it is.
 func (s *Service) ImportGroups(ctx context.Context, rows []GroupRow, dryRun bool) (ImportResult, error) {
 	return importBatch(ctx, rows, dryRun, GroupRow.change, s.writer.ImportProfiles)
 }
@@ -64,12 +65,12 @@ func (s *Service) ImportMembers(ctx context.Context, rows []MemberRow, dryRun bo
 	return importBatch(ctx, rows, dryRun, MemberRow.link, s.writer.ImportLinks)
 }
 
-// ImportLikes stores likes of stored tweets. One that exists stays as it is.
+// ImportLikes stores likes of stored tweets. A like that exists stays as it is.
 func (s *Service) ImportLikes(ctx context.Context, rows []MarkRow, dryRun bool) (ImportResult, error) {
 	return s.importMarks(ctx, store.Like, rows, dryRun)
 }
 
-// ImportBookmarks is ImportLikes for bookmarks.
+// ImportBookmarks stores bookmarks of stored tweets. A bookmark that exists stays as it is.
 func (s *Service) ImportBookmarks(ctx context.Context, rows []MarkRow, dryRun bool) (ImportResult, error) {
 	return s.importMarks(ctx, store.Bookmark, rows, dryRun)
 }

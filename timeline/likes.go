@@ -17,7 +17,7 @@ func (s *Service) Unlike(ctx context.Context, userID, ref string) error {
 	return s.mark(ctx, store.Like, MarkRow{UserID: userID, Tweet: ref}, false)
 }
 
-// Bookmark is Like, but only the user ever learns of it.
+// Bookmark saves a tweet for a user, or its original if it is a retweet. Nobody else learns of it.
 func (s *Service) Bookmark(ctx context.Context, userID, ref string) error {
 	return s.mark(ctx, store.Bookmark, MarkRow{UserID: userID, Tweet: ref}, true)
 }
@@ -36,21 +36,21 @@ func (s *Service) mark(ctx context.Context, k store.MarkKind, row MarkRow, on bo
 	return s.writer.Mark(ctx, m)
 }
 
-// Likers returns a page of those who have liked a tweet, the last one first.
+// Likers returns a page of the users who have liked a tweet, the most recent first.
 func (s *Service) Likers(ctx context.Context, ref string, q Query) (Users, error) {
 	return asViewer(s, func(viewer string) (Users, error) {
 		return publicUsers(s.feeds.Likers(ctx, viewer, ref, q.inner()))
 	})
 }
 
-// Likes returns a page of the tweets that a user has liked, the last one first.
+// Likes returns a page of the tweets that a user has liked, the most recently liked first.
 func (s *Service) Likes(ctx context.Context, userID string, q Query) (Page, error) {
 	return asViewer(s, func(viewer string) (Page, error) {
 		return q.page(s.feeds.Marked(ctx, viewer, userID, store.Like, q.inner()))
 	})
 }
 
-// Bookmarks returns a page of the tweets that a user has bookmarked, the last one first.
+// Bookmarks returns a page of the tweets that a user has bookmarked, the most recently bookmarked first.
 func (s *Service) Bookmarks(ctx context.Context, userID string, q Query) (Page, error) {
 	return q.page(s.feeds.Marked(ctx, userID, userID, store.Bookmark, q.inner()))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"iter"
 
-	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline/internal/check"
 	"github.com/trendline/trendline/timeline/internal/feed"
 	"github.com/trendline/trendline/timeline/internal/store"
@@ -19,20 +18,7 @@ type Names struct {
 	NextCursor string
 }
 
-func publicNames(p feed.People, err error) (Names, error) { return Names{p.IDs, p.NextCursor}, err }
-
-// asOwner calls read, unless the viewer is another than the user whose private data it reads.
-func asOwner[T any](s *Service, user string, read func() (T, error)) (T, error) {
-	err := cmp.Or(s.viewerErr, check.User(user))
-	if err == nil && s.viewer != "" && s.viewer != user {
-		err = fault.Forbidden.New("viewer: only %q reads that user's lists and followed hashtags", user)
-	}
-	if err != nil {
-		var zero T
-		return zero, err
-	}
-	return read()
-}
+func publicNames(p feed.NamePage, err error) (Names, error) { return Names{p.IDs, p.NextCursor}, err }
 
 // ListRow is a member of a user's list or, without a MemberID, the list itself, as it is imported and exported.
 type ListRow struct {
@@ -58,8 +44,8 @@ func (s *Service) DeleteList(ctx context.Context, userID, name string) error {
 	return s.changeList(ctx, ListRow{UserID: userID, List: name}, false)
 }
 
-// AddToList puts a member on a user's list, which it makes if need be. A list has at most 1,000.
-// The member is not told, and neither of the two comes to see more of the other.
+// AddToList puts a member on a user's list, and makes the list if it does not exist. A list has at most 1,000
+// members. The member is not told, and being on a list changes nothing about who sees what.
 func (s *Service) AddToList(ctx context.Context, userID, name, memberID string) error {
 	return s.changeListMember(ctx, ListRow{userID, name, memberID}, true)
 }
@@ -113,5 +99,5 @@ func (s *Service) ImportLists(ctx context.Context, rows []ListRow, dryRun bool) 
 func (s *Service) ExportLists(ctx context.Context) iter.Seq2[ListRow, error] {
 	return exportRows(func(last store.ListEntry) ([]store.ListEntry, error) {
 		return s.db.ListEntriesAfter(ctx, last, exportStep)
-	}, each(func(e store.ListEntry) (ListRow, bool) { return ListRow{e.Owner, e.Name, e.Member}, true }))
+	}, convertEach(func(e store.ListEntry) (ListRow, bool) { return ListRow{e.Owner, e.Name, e.Member}, true }))
 }

@@ -34,7 +34,8 @@ var notificationTypes = map[store.ActType]NotificationType{
 
 // Notification tells a user of what one or more others did.
 type Notification struct {
-	// ID is that of the newest act, and is what MarkRead takes. Key stays the same as actors join.
+	// ID identifies the newest act, such as the latest like, and is what MarkRead takes. Key identifies the
+	// notification, and stays the same when more actors join it.
 	ID   string           `json:"id"`
 	Key  string           `json:"key"`
 	Type NotificationType `json:"type"`
@@ -52,7 +53,7 @@ type Notification struct {
 // Inbox is a page of notifications, the one with the newest act first.
 type Inbox struct {
 	Notifications []Notification
-	// Unread counts the unread on all pages, up to 100.
+	// Unread counts the unread notifications on all pages, up to 100.
 	Unread int
 	// NextCursor is empty at the end.
 	NextCursor string
@@ -81,8 +82,8 @@ func publicNotification(n *feed.Notification) Notification {
 	return public
 }
 
-// MarkRead marks as read the notification with an ID, and all that are older; with "", all
-// that there are. A notification that gains an actor is unread again.
+// MarkRead marks as read the notification whose ID is upTo, and all older ones. With "" it marks all that
+// exist now. A notification that gains an actor becomes unread again.
 func (s *Service) MarkRead(ctx context.Context, userID, upTo string) error {
 	seq, err := strconv.ParseUint(cmp.Or(upTo, strconv.Itoa(math.MaxInt64)), 10, 63)
 	if err != nil {

@@ -11,15 +11,14 @@ import (
 
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline/internal/store"
-	"github.com/trendline/trendline/timeline/internal/write"
 )
 
 // Options are the settings of a Service. A zero value means the default.
 type Options struct {
 	// Prefix starts every Redis key. The default is "tl".
 	Prefix string
-	// CelebrityThreshold is the number of followers from which an author is
-	// pulled, not pushed. The default is 100,000.
+	// CelebrityThreshold is the number of followers from which an author's tweets are no longer pushed into
+	// each follower's cached timeline, but are merged in when a page is read. The default is 100,000.
 	CelebrityThreshold int
 	// Length is how many entries are cached for a reader. The default is 800.
 	Length int
@@ -31,8 +30,9 @@ type Options struct {
 	// FanoutRate bounds the deliveries a second of all workers together. The default
 	// is 500,000.
 	FanoutRate int
-	// NoWorker leaves fan-out, the search index and notifications to other instances. It still does
-	// what they have left of the last two when a search, an erasure or the sweep of the log needs that.
+	// NoWorker leaves fan-out, the search index, notifications and Tally to other instances. The service
+	// still catches up on the last three itself when a search, an erasure or the sweep of the change log
+	// needs that.
 	NoWorker bool
 	// Hook receives the hashtags and retweets that a transaction adds or takes
 	// back, of public tweets only. It runs inside that transaction, and its error undoes it. Several
@@ -45,18 +45,19 @@ type Options struct {
 	// Logger gets the progress of a migration, and the failures of background work.
 	// The default is slog.Default().
 	Logger *slog.Logger
-	// Scopes chooses the scopes that new tweets count in, inside their transaction and
-	// before Hook. It gets the metadata of tweets with hashtags for the category "hashtag",
-	// and that of retweets' originals for "retweet". It returns a text for each, or nil
-	// for none. The text is stored, and is in every Count of that tweet, so a retraction
-	// takes back what the tweet gave. It is asked in the same way for the categories of Tally.
-	// Several scopes in one text are separated by spaces.
+	// Scopes chooses the scopes that new tweets count in. It runs inside their transaction, before Hook. For
+	// the category "hashtag" it gets the metadata of each tweet that has hashtags, and for "retweet" the
+	// metadata of each retweet's original. It is asked in the same way for the categories of Tally. It
+	// returns one text for each tweet, in which spaces separate the scopes, or nil if no tweet has any. The
+	// text is stored, and is in every Count of that tweet, so a retraction takes back exactly what the tweet
+	// gave.
 	Scopes func(ctx context.Context, tx *sql.Tx, category string, metadata []string) ([]string, error)
 	// Tally receives the links, phrases and likes of public tweets, as the categories "tweet:link",
-	// "tweet:phrase" and "tweet:like". It gets each count once, in batches, within about a second of the commit.
-	// It runs inside the transaction that records how far it has got, and after an error gets the counts
-	// again. The services of one database share that position, so those that have a Tally must have the same.
-	// Once one has had it, the change log is kept until a Tally has read it.
+	// "tweet:phrase" and "tweet:like". It gets each count once, in batches, within about a second of the
+	// commit. It runs inside the transaction that records its position in the change log, and after an error
+	// it gets the same counts again. The services of one database share that position, so all that have a
+	// Tally must have the same one. Once any service has had a Tally, the change log keeps each change until
+	// a Tally has read it.
 	Tally func(context.Context, *sql.Tx, iter.Seq[Count]) error
 	// NoPhrases leaves phrases out of Tally.
 	NoPhrases bool
@@ -75,22 +76,6 @@ type Options struct {
 	// frozen instance may block others. Only tests set them.
 	tailLength int
 	patience   time.Duration
-}
-
-// Count is one use of a hashtag, or one retweet, or with N of -1 its retraction. For Options.Tally it
-// is a use of a link or a phrase, or N likes.
-type Count struct {
-	// Category is "hashtag" or "retweet", or one of those of Options.Tally.
-	Category string
-	// Item is the folded tag or phrase, the normalised link, or the id of the tweet that is retweeted or liked.
-	Item string
-	// Spelling is the tag as it was written, without the #.
-	Spelling string
-	UserID   string
-	Time     time.Time
-	N        int64
-	// Scopes is what Options.Scopes chose for the tweet.
-	Scopes string
 }
 
 func (o *Options) complete() error {
@@ -118,24 +103,11 @@ func (o *Options) complete() error {
 	return nil
 }
 
-// now is the time by this instance, for what does not stamp a tweet.
+// now returns this instance's time. It is for everything but stamping a tweet, which goes by the database's
+// clock.
 func (o *Options) now() time.Time {
 	if o.Now != nil {
 		return o.Now()
 	}
 	return time.Now()
-}
-
-func (o *Options) writeConfig() write.Config {
-	config := write.Config{CelebrityThreshold: int64(o.CelebrityThreshold), MaxFollows: int64(o.MaxFollows), Now: o.Now, Scopes: o.Scopes}
-	if hook := o.Hook; hook != nil {
-		config.Hook = func(ctx context.Context, tx *sql.Tx, inner []write.Count) error {
-			counts := make([]Count, len(inner))
-			for i, c := range inner {
-				counts[i] = Count(c)
-			}
-			return hook(ctx, tx, counts)
-		}
-	}
-	return config
 }

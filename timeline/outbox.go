@@ -14,7 +14,8 @@ import (
 const (
 	outboxName     = "outbox"
 	outboxInterval = 500 * time.Millisecond
-	// These bound a batch. Where writes wait for it, it is smaller.
+	// These bound the changes of one batch. The bound is lower on SQLite, where every write waits for the
+	// batch.
 	outboxChanges          = 1 << 13
 	outboxChangesOneWriter = 1 << 10
 )
@@ -46,8 +47,8 @@ func (s *Service) newOutbox() *outboxConsumer {
 	return o
 }
 
-// flush brings the consumer to the head of the log. If no webhook needs the changes, it skips them
-// unread, with one write. If one does and this is not the server, it leaves them for the server.
+// flush brings the consumer to the head of the log. If no webhook needs the changes, it skips them unread,
+// with one write. If a webhook needs them and this program is not the server, it leaves them for the server.
 func (o *outboxConsumer) flush(ctx context.Context) error {
 	head, err := o.log.Refresh(ctx)
 	if err != nil {

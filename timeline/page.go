@@ -28,8 +28,9 @@ func (q Query) inner() feed.Query {
 	return feed.Query{Limit: q.Limit, Cursor: q.Cursor, SinceID: q.SinceID, Collapse: q.Collapse}
 }
 
-// Page is part of a list of tweets. It is short only at the end, unless it is from
-// Search, or is not a home's and has passed over 10,000 tweets that are hidden from the viewer.
+// Page is part of a list of tweets. It has Limit tweets unless the list ends, with two exceptions that still
+// have a NextCursor: Search may stop early, and any list but a home stops after it has passed over 10,000
+// tweets that are hidden from the viewer.
 type Page struct {
 	Tweets []Tweet
 	// NextCursor is empty at the end.
@@ -42,7 +43,7 @@ type Page struct {
 	items []*tweetcache.Item
 }
 
-// page returns the answer to the query as callers see it.
+// page converts a page of the package feed into the Page that callers see.
 func (q Query) page(p feed.Page, err error) (Page, error) {
 	if err != nil {
 		return Page{}, err

@@ -22,7 +22,7 @@ func (s *Service) Publish(ctx context.Context, d Draft) (t Tweet, created bool, 
 		err = checkLength(d.Text, s.opts.MaxTweetLength)
 	}
 	if err == nil {
-		err = cmp.Or(s.approach(ctx, p, "reply_to", &p.Parent), s.approach(ctx, p, "quote_of", &p.Quoted))
+		err = cmp.Or(s.checkTarget(ctx, p, "reply_to", &p.Parent), s.checkTarget(ctx, p, "quote_of", &p.Quoted))
 	}
 	if err != nil {
 		return Tweet{}, false, err
@@ -30,9 +30,9 @@ func (s *Service) Publish(ctx context.Context, d Draft) (t Tweet, created bool, 
 	return s.post(ctx, p, d.IdempotencyKey)
 }
 
-// approach checks that a post's author may reply to a tweet, or quote it. If not, the post
-// is still given to the writer, since it may be the retry of one that was stored.
-func (s *Service) approach(ctx context.Context, p *write.Post, field string, target *write.Target) error {
+// checkTarget checks that a post's author may reply to a tweet, or quote it. If the author may not, it only
+// sets the post's Objection. The writer must still get the post, which may be a retry of one that was stored.
+func (s *Service) checkTarget(ctx context.Context, p *write.Post, field string, target *write.Target) error {
 	if target.Text == "" {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (s *Service) Retweet(ctx context.Context, userID, ref, idempotencyKey strin
 	if err = cmp.Or(check.User(userID), err); err != nil {
 		return Tweet{}, false, err
 	}
-	t, created, err = s.post(ctx, &write.Post{Content: store.Tweet{User: userID}, Shares: shares}, idempotencyKey)
+	t, created, err = s.post(ctx, &write.Post{Content: store.Tweet{User: userID}, Retweeted: shares}, idempotencyKey)
 	if errors.Is(err, write.ErrViaRetweet) {
 		var it *tweetcache.Item
 		it, err = s.feeds.Find(ctx, "", "id", ref)
@@ -66,7 +66,7 @@ func (s *Service) Retweet(ctx context.Context, userID, ref, idempotencyKey strin
 		if err != nil {
 			return Tweet{}, false, err
 		}
-		t, created, err = s.post(ctx, &write.Post{Content: store.Tweet{User: userID}, Shares: shares, ViaRetweet: true}, idempotencyKey)
+		t, created, err = s.post(ctx, &write.Post{Content: store.Tweet{User: userID}, Retweeted: shares, ViaRetweet: true}, idempotencyKey)
 	}
 	if errors.Is(err, write.ErrNotPublic) {
 		err = s.unlessHidden(ctx, userID, ref, err)
@@ -89,14 +89,14 @@ func (s *Service) post(ctx context.Context, p *write.Post, key string) (Tweet, b
 	}
 	t, err := s.posted(ctx, p)
 	if p.Created {
-		t.RetweetCount = 0 // As in the first answer, if this is a retry.
+		t.RetweetCount = 0 // A retry must get the count that the first answer had.
 	}
 	return t, p.Created && err == nil, err
 }
 
 // posted returns a post's tweet, as its author sees it.
 func (s *Service) posted(ctx context.Context, p *write.Post) (Tweet, error) {
-	if p.Stored && p.Original == nil && p.Result.QuoteOf == 0 { // All that it lacks is its author.
+	if p.Stored && p.Original == nil && p.Result.QuoteOf == 0 { // A new tweet that embeds no other needs only its author loaded.
 		t := storedTweet(p.Result, hashtagsOf(p.Result.Text), entitiesOf(p.Result))
 		author, err := s.feeds.Author(ctx, p.Result.User, p.ProfileVersion)
 		t.Author, t.Viewer = publicAuthor(author), &TweetState{}
@@ -104,14 +104,14 @@ func (s *Service) posted(ctx context.Context, p *write.Post) (Tweet, error) {
 	}
 	it, err := s.feeds.Posted(ctx, p.Content.User, p.Result, p.Original, !p.Stored)
 	if it == nil {
-		return Tweet{}, cmp.Or(err, check.NoTweet(p.Shares.Text))
+		return Tweet{}, cmp.Or(err, check.NoTweet(p.Retweeted.Text))
 	}
 	return publicItem(it), nil
 }
 
-// Delete hides a tweet and its retweets everywhere, and takes back their counts. Its
-// replies stay. The row stays in SQL; Erase removes it. If owner is not empty, the tweet
-// must be that user's. A suspended owner or viewer is refused.
+// Delete hides a tweet and its retweets everywhere, and takes back their counts. The tweet's replies stay.
+// Its row also stays in SQL, until Erase removes it. If owner is not empty, the tweet must be that user's;
+// with "" it may be anyone's, whoever the viewer is. A suspended owner or viewer is refused.
 func (s *Service) Delete(ctx context.Context, owner, ref string) error {
 	if err := cmp.Or(s.viewerErr, s.writer.CheckActive(ctx, cmp.Or(owner, s.viewer))); err != nil {
 		return err

@@ -75,13 +75,13 @@ func (s *Service) Replies(ctx context.Context, ref string, q Query) (Page, error
 	return asViewer(s, func(viewer string) (Page, error) { return q.page(s.feeds.Replies(ctx, viewer, ref, q.inner())) })
 }
 
-// Thread returns the tweets that a tweet replies under, oldest first, without the deleted.
-// It looks at the nearest 200; the Thread of the first of them goes on from there.
+// Thread returns the tweets above a reply in its thread, oldest first, without the deleted ones. It looks at
+// the nearest 200. To go further up, call Thread on the first tweet of the result.
 func (s *Service) Thread(ctx context.Context, ref string) ([]Tweet, error) {
 	return asViewer(s, func(viewer string) ([]Tweet, error) { return publicTweets(s.feeds.Thread(ctx, viewer, ref)) })
 }
 
-// Retweeters returns a page of those who have retweeted a tweet, the last one first.
+// Retweeters returns a page of the users who have retweeted a tweet, the most recent first.
 func (s *Service) Retweeters(ctx context.Context, ref string, q Query) (Users, error) {
 	return asViewer(s, func(viewer string) (Users, error) {
 		return publicUsers(s.feeds.Retweeters(ctx, viewer, ref, q.inner()))

@@ -52,7 +52,8 @@ func (s *Service) Follow(ctx context.Context, userID, targetID string) error {
 	return s.relate(ctx, store.Follows, RelationRow{userID, targetID}, true, userID)
 }
 
-// FollowOrRequest is Follow. requested says that the target is protected, and has yet to accept.
+// FollowOrRequest does what Follow does, and reports whether that made only a request, which a protected
+// target has yet to accept.
 func (s *Service) FollowOrRequest(ctx context.Context, userID, targetID string) (requested bool, err error) {
 	l, err := RelationRow{userID, targetID}.link(store.Follows, true, userID)
 	if err == nil {
@@ -71,7 +72,8 @@ func (s *Service) RemoveFollower(ctx context.Context, userID, followerID string)
 	return s.setFollower(ctx, userID, followerID, false)
 }
 
-// setFollower checks the ids itself, since a link would name them the other way round.
+// setFollower accepts or removes a follower. It checks the ids itself, because the errors of RelationRow.link
+// would name the two fields the other way round.
 func (s *Service) setFollower(ctx context.Context, user, follower string, on bool) error {
 	if err := cmp.Or(check.User(user), check.UserIn("follower", follower)); err != nil {
 		return err
@@ -124,7 +126,7 @@ type Users struct {
 	NextCursor string
 }
 
-func publicUsers(p feed.People, err error) (Users, error) { return Users(p), err }
+func publicUsers(p feed.NamePage, err error) (Users, error) { return Users(p), err }
 
 // List returns a page of those whom a user follows, is followed by, mutes or blocks, or
 // who ask to follow the user. Only the user may read the last three as a viewer.

@@ -25,7 +25,7 @@ import (
 
 const (
 	sweepInterval = 30 * time.Second
-	// These are how long each consumer of the log lets changes gather.
+	// These say how long each consumer of the log lets changes gather before it takes a batch.
 	indexInterval  = time.Second
 	notifyInterval = 500 * time.Millisecond
 	tallyInterval  = 500 * time.Millisecond
@@ -35,12 +35,12 @@ const (
 // concurrent use, and any number of them may share a database and a Redis.
 type Service struct {
 	*instance
-	// viewer is "" unless the Service is from As, and viewerErr says if it is not a user id.
+	// viewer is "" unless the Service came from As. viewerErr is set if viewer is not a valid user id.
 	viewer    string
 	viewerErr error
 }
 
-// instance is what a Service shares with all that As makes of it.
+// instance is the state that a Service shares with every Service that its As returns.
 type instance struct {
 	opts     Options
 	db       *store.DB

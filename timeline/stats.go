@@ -1,6 +1,9 @@
 package timeline
 
-import "time"
+import (
+	"database/sql"
+	"time"
+)
 
 // Stats describes one instance. The counts run from Open.
 type Stats struct {
@@ -53,3 +56,7 @@ func (s *Service) Stats() Stats {
 	}
 	return stats
 }
+
+// Pools describes each pool of connections to PostgreSQL, by name, without I/O. It is
+// empty on SQLite.
+func (s *Service) Pools() map[string]sql.DBStats { return s.db.Pools() }

@@ -20,9 +20,9 @@ func (row TagRow) follow() (*write.TagFollow, error) {
 	return &write.TagFollow{User: row.UserID, Tag: tag}, cmp.Or(check.User(row.UserID), err)
 }
 
-// FollowTag puts a hashtag's public tweets, old and new, in the user's home timeline and its streams, apart
-// from replies. The tag may be in any letter case, and may have its sign. A user follows at most 100.
-// It is idempotent, and shows in the next read.
+// FollowTag puts the public tweets with a hashtag, old and new, in the user's home timeline and its streams.
+// Replies are left out. The tag may be in any letter case, with or without its #. A user follows at most 100
+// hashtags. The call is idempotent, and shows in the next read.
 func (s *Service) FollowTag(ctx context.Context, userID, tag string) error {
 	f, err := TagRow{userID, tag}.follow()
 	if err != nil {
@@ -54,5 +54,5 @@ func (s *Service) ImportTags(ctx context.Context, rows []TagRow, dryRun bool) (I
 func (s *Service) ExportTags(ctx context.Context) iter.Seq2[TagRow, error] {
 	return exportRows(func(last store.Pair) ([]store.Pair, error) {
 		return s.db.RelationsAfter(ctx, store.FollowsTag, last, exportStep)
-	}, each(func(p store.Pair) (TagRow, bool) { return TagRow{p.User, p.Target}, true }))
+	}, convertEach(func(p store.Pair) (TagRow, bool) { return TagRow{p.User, p.Target}, true }))
 }

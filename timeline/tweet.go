@@ -79,7 +79,7 @@ type Tweet struct {
 	LikeCount int64  `json:"like_count"`
 	// Reactions counts the likes that have an emoji. It is nil if none has.
 	Reactions Reactions `json:"reactions"`
-	// Viewer is nil without a viewer. That of a retweet is its original's.
+	// Viewer is nil without a viewer. On a retweet it describes the original.
 	Viewer *TweetState `json:"viewer,omitempty"`
 	// Reason is why ForYou shows the tweet: "following", "network", "similar", "hashtag" or "popular". Elsewhere it is "".
 	Reason string `json:"reason,omitempty"`
@@ -91,7 +91,7 @@ type Reactions map[string]int64
 // MarshalJSON writes nil as {}.
 func (r Reactions) MarshalJSON() ([]byte, error) {
 	if r == nil {
-		return noMetadata, nil
+		return []byte("{}"), nil
 	}
 	return json.Marshal(map[string]int64(r))
 }

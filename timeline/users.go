@@ -13,19 +13,6 @@ import (
 
 const maxNameBytes = 256
 
-// Metadata is the text of a JSON object. "" is the empty object.
-type Metadata string
-
-// MarshalJSON writes the object itself.
-func (m Metadata) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(m, "{}")), nil }
-
-// UnmarshalJSON keeps the object's text.
-func (m *Metadata) UnmarshalJSON(data []byte) error {
-	stored, err := check.Metadata(data)
-	*m = Metadata(stored)
-	return err
-}
-
 // Author is a user's profile as a tweet embeds it: without the counts.
 type Author struct {
 	ID        string   `json:"id"`
@@ -51,7 +38,7 @@ type Profile struct {
 	Viewer *UserState `json:"viewer,omitempty"`
 }
 
-// UserState is how a viewer stands to a user.
+// UserState is the viewer's relations with a user.
 type UserState struct {
 	Following  bool `json:"following"`
 	FollowedBy bool `json:"followed_by"`
@@ -61,8 +48,8 @@ type UserState struct {
 	Blocked   bool `json:"blocked"`
 }
 
-// Profile returns a user's profile, which is empty for a user never seen. To a viewer, one who
-// blocks the viewer is not found, and one whom the viewer blocks has only an ID and a Viewer.
+// Profile returns a user's profile, which is empty for a user who has never been seen. If the user blocks the
+// viewer, the profile is not found. If the viewer blocks the user, it has only its ID and Viewer.
 func (s *Service) Profile(ctx context.Context, userID string) (Profile, error) {
 	profiles, err := s.profiles(ctx, "user_id", []string{userID})
 	if len(profiles) == 0 {

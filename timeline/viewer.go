@@ -1,6 +1,11 @@
 package timeline
 
-import "github.com/trendline/trendline/timeline/internal/check"
+import (
+	"cmp"
+
+	"github.com/trendline/trendline/internal/platform/fault"
+	"github.com/trendline/trendline/timeline/internal/check"
+)
 
 // As returns the service as one user sees it. It costs nothing, and shares everything with s.
 //
@@ -19,11 +24,24 @@ func (s *Service) As(viewerID string) *Service {
 	return v
 }
 
-// asViewer calls read with the viewer's id, unless that is not a user id.
+// asViewer calls read with the viewer's id, or returns an error if that id is not valid.
 func asViewer[T any](s *Service, read func(viewer string) (T, error)) (T, error) {
 	if s.viewerErr != nil {
 		var zero T
 		return zero, s.viewerErr
 	}
 	return read(s.viewer)
+}
+
+// asOwner calls read, which reads a user's private data. It refuses any viewer other than that user.
+func asOwner[T any](s *Service, user string, read func() (T, error)) (T, error) {
+	err := cmp.Or(s.viewerErr, check.User(user))
+	if err == nil && s.viewer != "" && s.viewer != user {
+		err = fault.Forbidden.New("viewer: only %q reads that user's lists and followed hashtags", user)
+	}
+	if err != nil {
+		var zero T
+		return zero, err
+	}
+	return read()
 }

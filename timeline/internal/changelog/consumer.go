@@ -47,7 +47,8 @@ func (c *Consumer) Position(ctx context.Context, head store.Head) (int64, error)
 	return seq, err
 }
 
-// PositionIn is Position as some queries see it. A replica may have the log's head, and yet lack the consumer's latest commits.
+// PositionIn returns the consumer's position as db sees it. A replica may have the log's head, and still lack
+// the consumer's latest commits.
 func (c *Consumer) PositionIn(ctx context.Context, db store.Queries, head store.Head) (int64, error) {
 	if db.OnReplica() {
 		return db.Position(ctx, c.name)
@@ -108,9 +109,9 @@ func (c *Consumer) step(ctx context.Context, goal store.Head) (done bool, err er
 	})
 }
 
-// Run keeps the consumer caught up until life ends. Without work, it only watches
-// how far other instances have got. It reports the first of a run of failures.
-// The interval lets changes gather, since large batches cost less for each.
+// Run keeps the consumer caught up until life ends. If work is false, it only watches how far other instances
+// have got. It calls failed for the first of a run of failures. It pauses for interval between batches, since
+// a large batch costs less for each change.
 func (c *Consumer) Run(life context.Context, work bool, interval time.Duration, failed func(error)) {
 	for failing := false; life.Err() == nil; pause.For(life, interval) {
 		var err error

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// These say how often the log is read with nobody asking. The first applies while
-	// there are subscriptions, and so bounds how soon a stream hears of a tweet.
+	// These say how often the log is read when no request asks for that. streamInterval applies while there
+	// are subscriptions, and so bounds how soon a stream hears of a tweet.
 	streamInterval = 20 * time.Millisecond
 	quietInterval  = 250 * time.Millisecond
 	followTimeout  = 10 * time.Second
@@ -77,9 +77,9 @@ func (l *Log) catchUp(ctx context.Context) error {
 	}
 }
 
-// lost reports whether the database is new, or has lost the last commit that was
-// seen, as when it is restored or fails over. That commit is read again each time
-// for this purpose. It may also have been swept, which leaves a gap after it.
+// lost reports whether the database is new, or has lost the last commit that this instance saw, as when it is
+// restored or fails over. Each read of the log fetches that commit again for this check. The commit may also
+// be missing because it was swept, but then no later row claims its numbers.
 func lost(seen store.Head, from int64, commits []store.Commit) bool {
 	switch {
 	case len(commits) == 0:
@@ -97,7 +97,7 @@ func lost(seen store.Head, from int64, commits []store.Commit) bool {
 // any instance or Redis has cached. A new database has the epoch 0.
 func (l *Log) Renew(ctx context.Context, epoch int64) error {
 	return l.db.Write(ctx, func(tx *store.Tx) error {
-		tx.Log(store.Append{Changes: 1, Body: Encode([]Change{{}}), OldEpoch: epoch, NewEpoch: 1 + rand.Int64N(1<<40)})
+		tx.Log(store.Append{Changes: 1, Body: Encode([]Change{{Kind: Nothing}}), OldEpoch: epoch, NewEpoch: 1 + rand.Int64N(1<<40)})
 		return nil
 	})
 }

@@ -54,8 +54,8 @@ func New(db *store.DB, keep int) *Log {
 	return l
 }
 
-// resetObservers follows an outage, which may have been a failover. A cache may have loaded
-// what a commit wrote before the tail had that commit, and then the log cannot show its loss.
+// resetObservers empties the caches after an outage, which may have been a failover. A cache may have loaded
+// what a commit wrote before the tail had that commit, and then the log cannot show that the commit was lost.
 func (l *Log) resetObservers() {
 	l.mu.Lock()
 	defer l.mu.Unlock()

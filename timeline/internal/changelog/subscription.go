@@ -25,9 +25,9 @@ type Subscription struct {
 
 // News is what has happened since the last Take.
 type News struct {
-	// Any is false if nothing has.
+	// Any is false if nothing has happened.
 	Any bool
-	// Quiet is a head up to which nothing had, or zero if none is known.
+	// Quiet is a head of the log up to which nothing had happened, or zero if none is known.
 	Quiet store.Head
 	// Related says that the user's relations may have changed.
 	Related bool
@@ -44,7 +44,8 @@ func newSubscribers() subscribers {
 	return subscribers{map[*Subscription]struct{}{}, map[UserHash][]*Subscription{}, map[int64][]*Subscription{}}
 }
 
-// Subscribe returns a subscription to nobody. Its first News is Related.
+// Subscribe returns a subscription that watches no author yet. Its first News has Related set, so that its
+// owner loads the user's relations and calls Watch.
 func (l *Log) Subscribe(user string, kinds ...Kind) *Subscription {
 	s := &Subscription{log: l, user: HashUser(user), kinds: kinds, Woken: make(chan struct{}, 1), news: News{Any: true, Related: true}}
 	l.mu.Lock()
@@ -53,8 +54,8 @@ func (l *Log) Subscribe(user string, kinds ...Kind) *Subscription {
 	return s
 }
 
-// Watch replaces the authors, which must include the user. What they, or the user's
-// relations, did after the head that Take last gave is reported by the next Take.
+// Watch replaces the watched authors, which must include the user. taken is the head that Take last gave. The
+// next Take reports whatever those authors, or the user's relations, did after it.
 func (s *Subscription) Watch(authors UserSet, taken store.Head) {
 	l := s.log
 	l.mu.Lock()
@@ -77,12 +78,12 @@ func (s *Subscription) Watch(authors UserSet, taken store.Head) {
 
 func (s *Subscription) unwatch() {
 	for author := range s.authors.all() {
-		unlist(s.log.subscribers.byAuthor, author, s)
+		removeSubscription(s.log.subscribers.byAuthor, author, s)
 	}
 	s.authors = nil
 }
 
-func unlist[K comparable](index map[K][]*Subscription, key K, s *Subscription) {
+func removeSubscription[K comparable](index map[K][]*Subscription, key K, s *Subscription) {
 	others := index[key]
 	last := len(others) - 1
 	others[slices.Index(others, s)], others[last] = others[last], nil
@@ -116,8 +117,8 @@ func (s *Subscription) Close() {
 	delete(s.log.subscribers.all, s)
 }
 
-// notice records a change by one of the authors, which came after the head before,
-// and reports whether it matters.
+// notice records a change by one of the watched authors, and reports whether the owner wants it. before is
+// the log's head before that change.
 func (s *Subscription) notice(e Entry, before store.Head) bool {
 	related := e.Hash == s.user && (e.Kind == Related || e.Kind == Erased)
 	if !related && !slices.Contains(s.kinds, e.Kind) {
@@ -149,7 +150,7 @@ func (all subscribers) wake(e Entry, before store.Head) {
 	}
 }
 
-// wakeAll is for when changes were missed.
+// wakeAll tells every subscription that anything may have changed. It is called when changes were missed.
 func (all subscribers) wakeAll() {
 	for s := range all.all {
 		s.news = News{Any: true, Related: true}

@@ -2,10 +2,10 @@ package changelog
 
 import "github.com/trendline/trendline/timeline/internal/store"
 
-// HashTag returns what the changes of the kind Tagged for a folded hashtag are found by.
+// HashTag returns the hash under which the tail indexes the Tagged changes of a folded hashtag.
 func HashTag(tag string) UserHash { return HashUser(store.TagKey(tag)) }
 
-// HashTags is HashTag for each of tags.
+// HashTags returns the HashTag of each of tags.
 func HashTags(tags []string) []UserHash {
 	hashes := make([]UserHash, len(tags))
 	for i, tag := range tags {

@@ -9,7 +9,7 @@ import (
 type Entry struct {
 	Change
 	Seq int64
-	// Hash is what the change is found by: for most kinds, the hash of User.
+	// Hash is the key under which the tail indexes the change. For most kinds it is the hash of User.
 	Hash UserHash
 	// At is the time of the commit, in Unix milliseconds.
 	At int64

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// WatchTweets has the subscription woken when any of some tweets is edited, deleted or
-// counted anew, from after a change on. It keeps watching the limit tweets that were given last.
+// WatchTweets makes the subscription wake when any of some tweets is edited, is deleted or gets new counts,
+// in a change that follows after. Of all the tweets given so far, only the last limit stay watched.
 func (s *Subscription) WatchTweets(ids []int64, after int64, limit int) {
 	l := s.log
 	l.mu.Lock()
@@ -27,7 +27,7 @@ func (s *Subscription) WatchTweets(ids []int64, after int64, limit int) {
 func (s *Subscription) keepTweets(n int) {
 	excess := max(len(s.tweets)-n, 0)
 	for _, id := range s.tweets[:excess] {
-		unlist(s.log.subscribers.byTweet, id, s)
+		removeSubscription(s.log.subscribers.byTweet, id, s)
 	}
 	s.tweets = slices.Delete(s.tweets, 0, excess)
 }
@@ -59,7 +59,8 @@ func (s *Subscription) Untouch(id int64) {
 
 func (e *Entry) touchesTweet() bool { return e.Kind == Altered || e.Kind == Liked || e.Kind == Removed }
 
-// touch wakes the owner for the first change only, since a tweet can be liked without pause.
+// touch records that a watched tweet has changed. It wakes the owner only for the first such change, since
+// likes may arrive without pause.
 func (s *Subscription) touch(id int64) {
 	if s.touched == nil {
 		s.touched = map[int64]struct{}{}

@@ -40,7 +40,7 @@ func Text(field, text string, limit int) error {
 	return nil
 }
 
-// Name is Text for what must not be empty or hold a control character.
+// Name accepts what Text does, unless it is empty or holds a control character.
 func Name(field, name string, limit int) error {
 	if name == "" {
 		return fault.Invalid.New("%s is required", field)
@@ -54,10 +54,10 @@ func Name(field, name string, limit int) error {
 // ExternalID accepts a caller's own name for a tweet.
 func ExternalID(field, id string) error { return Name(field, id, maxExternalIDBytes) }
 
-// User is UserIn for the field user_id.
+// User accepts a user id in the field user_id.
 func User(id string) error { return UserIn("user_id", id) }
 
-// UserIn accepts a user id.
+// UserIn accepts a user id in the named field.
 func UserIn(field, id string) error {
 	if id == "" {
 		return fault.Invalid.New("%s is required", field)
@@ -75,9 +75,6 @@ func Time(field string, t, now time.Time) error {
 	}
 	return nil
 }
-
-// ErrBlank refuses a tweet with nothing in it.
-var ErrBlank = fault.Invalid.New("text is blank and there is no media")
 
 // Blank reports whether text has nothing that a reader could see.
 func Blank(text string) bool {
@@ -97,28 +94,6 @@ func Reference(field, text string) (store.Reference, error) {
 		id = -1 // Well formed, but no tweet has it.
 	}
 	return store.Reference{ID: id}, nil
-}
-
-// NoTweet is the refusal of a reference that names no live tweet.
-func NoTweet(text string) error { return fault.NotFound.New("there is no tweet %q", text) }
-
-// Group accepts a group's id, which is held to the rules for a user's.
-func Group(field, id string) error {
-	if wire.CheckUserID(id) != nil {
-		return fault.Invalid.New("%s must be a group's id, of 1 to 128 bytes of UTF-8 with no control character", field)
-	}
-	if wire.IsDotSegment(id) {
-		return fault.At(wire.ErrDotSegment, "%s", field)
-	}
-	return nil
-}
-
-// NoGroup is the refusal of a group that does not exist, or may not be seen.
-func NoGroup(id string) error { return fault.NotFound.New("there is no group %q", id) }
-
-// Suspended is the refusal of a write by a suspended user.
-func Suspended(user string) error {
-	return fault.Forbidden.New("%q is suspended, and cannot write", user)
 }
 
 // URL accepts an http or https address.

@@ -19,15 +19,7 @@ const (
 const maxTagBytes, maxWrittenTagBytes = 128, 512
 
 // ListName accepts the name of a list, which is held to the rules for a user's id.
-func ListName(name string) error {
-	if wire.CheckUserID(name) != nil {
-		return fault.Invalid.New("list must be a name of 1 to 128 bytes of UTF-8 with no control character")
-	}
-	if wire.IsDotSegment(name) {
-		return fault.At(wire.ErrDotSegment, "list")
-	}
-	return nil
-}
+func ListName(name string) error { return pathName("list", "a name", name) }
 
 // Tag accepts one hashtag, with or without its sign, and returns it folded.
 func Tag(text string) (string, error) {
@@ -49,4 +41,18 @@ func wholeTag(word string) string {
 		}
 	}
 	return ""
+}
+
+// Group accepts a group's id, which is held to the rules for a user's.
+func Group(field, id string) error { return pathName(field, "a group's id,", id) }
+
+// pathName accepts a name that must fit in one segment of a URL's path. what describes the name in the refusal.
+func pathName(field, what, id string) error {
+	if wire.CheckUserID(id) != nil {
+		return fault.Invalid.New("%s must be %s of 1 to 128 bytes of UTF-8 with no control character", field, what)
+	}
+	if wire.IsDotSegment(id) {
+		return fault.At(wire.ErrDotSegment, "%s", field)
+	}
+	return nil
 }

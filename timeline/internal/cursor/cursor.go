@@ -18,7 +18,7 @@ type Cursor struct {
 }
 
 func (c Cursor) String() string {
-	return sealNumbers(tweetCursorSort, c.Before, c.Since.ID, c.Since.Epoch, c.Since.Seq, c.Since.Clock, c.Began.Epoch, c.Began.Seq, c.Began.Clock)
+	return encodeNumbers(tweetCursorPrefix, c.Before, c.Since.ID, c.Since.Epoch, c.Since.Seq, c.Since.Clock, c.Began.Epoch, c.Began.Seq, c.Began.Clock)
 }
 
 // Parse reads a cursor. "" is the top of a list.
@@ -26,7 +26,7 @@ func Parse(text string) (c Cursor, err error) {
 	if text == "" {
 		return Cursor{Before: span.Top}, nil
 	}
-	ok := unsealNumbers(tweetCursorSort, text, &c.Before, &c.Since.ID, &c.Since.Epoch, &c.Since.Seq, &c.Since.Clock, &c.Began.Epoch, &c.Began.Seq, &c.Began.Clock)
+	ok := decodeNumbers(tweetCursorPrefix, text, &c.Before, &c.Since.ID, &c.Since.Epoch, &c.Since.Seq, &c.Since.Clock, &c.Began.Epoch, &c.Began.Seq, &c.Began.Clock)
 	if !ok || !c.Since.plausible() || !c.Began.plausible() {
 		return Cursor{}, errCursor
 	}
@@ -34,14 +34,14 @@ func Parse(text string) (c Cursor, err error) {
 }
 
 // AfterUser returns the cursor of a list of users that has got as far as last.
-func AfterUser(last string) string { return seal(userCursorSort, []byte(last)) }
+func AfterUser(last string) string { return encodeToken(userCursorPrefix, []byte(last)) }
 
 // ParseUser undoes AfterUser. "" is the start of a list.
 func ParseUser(text string) (last string, err error) {
 	if text == "" {
 		return "", nil
 	}
-	payload, ok := unseal(userCursorSort, text)
+	payload, ok := decodeToken(userCursorPrefix, text)
 	if !ok || check.User(string(payload)) != nil {
 		return "", errCursor
 	}
@@ -49,14 +49,14 @@ func ParseUser(text string) (last string, err error) {
 }
 
 // AfterOrder returns the cursor of a list that a number puts in order, and that has got as far as last.
-func AfterOrder(last int64) string { return sealNumbers(orderCursorSort, last) }
+func AfterOrder(last int64) string { return encodeNumbers(orderCursorPrefix, last) }
 
 // ParseOrder undoes AfterOrder. "" gives start.
 func ParseOrder(text string, start int64) (last int64, err error) {
 	if text == "" {
 		return start, nil
 	}
-	if !unsealNumbers(orderCursorSort, text, &last) {
+	if !decodeNumbers(orderCursorPrefix, text, &last) {
 		return 0, errCursor
 	}
 	return last, nil

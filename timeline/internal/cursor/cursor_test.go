@@ -13,12 +13,12 @@ import (
 func FuzzCursors(f *testing.F) {
 	at := Moment{7, 42, 1773921600000}
 	for _, seed := range []string{"", "0", "c", "p!", "9223372036854775808", at.String(), AfterUser("ann"), AfterUser("\x00"),
-		Cursor{1 << 60, Since{5, at}, at}.String(), sealNumbers(pollIDSort, 1, 1, math.MaxInt64), sealNumbers(pollIDSort, -1, 1, 1)} {
+		Cursor{1 << 60, Since{5, at}, at}.String(), encodeNumbers(pollIDPrefix, 1, 1, math.MaxInt64), encodeNumbers(pollIDPrefix, -1, 1, 1)} {
 		f.Add(seed, []byte{1, 2, 3})
 	}
 	f.Fuzz(func(t *testing.T, text string, payload []byte) {
 		// Sealing the payload gets the fuzzer past the checksum.
-		for _, token := range []string{text, seal(tweetCursorSort, payload), seal(pollIDSort, payload), seal(userCursorSort, payload)} {
+		for _, token := range []string{text, encodeToken(tweetCursorPrefix, payload), encodeToken(pollIDPrefix, payload), encodeToken(userCursorPrefix, payload)} {
 			c, cursorErr := Parse(token)
 			s, sinceErr := ParseSince("since_id", token)
 			user, userErr := ParseUser(token)

@@ -1,7 +1,7 @@
-// Package cursor holds the tokens that clients are given: cursors, which go on
-// down a list, and poll ids, which are places in the change log.
+// Package cursor encodes and decodes the tokens that clients are given. A cursor says where the next
+// page of a list starts. A poll id is a position in the change log.
 //
-// A token is a letter for its sort, then base64 of a payload and its checksum. The
-// checksum catches accidents. Forging one gains nothing: it only says where to
-// start in a list that the caller may read anyway.
+// A token is one letter that names its type, followed by the base64 of a payload and its checksum.
+// The checksum only catches accidents. Tokens are not signed, because forging one gains nothing: a
+// token only says where to start in a list that the caller may read anyway.
 package cursor

@@ -16,11 +16,12 @@ type Moment struct{ Epoch, Seq, Clock int64 }
 func MomentOf(h store.Head) Moment { return Moment{h.Epoch, h.Seq, h.Clock} }
 
 // String returns the poll id.
-func (m Moment) String() string { return sealNumbers(pollIDSort, m.Epoch, m.Seq, m.Clock) }
+func (m Moment) String() string { return encodeNumbers(pollIDPrefix, m.Epoch, m.Seq, m.Clock) }
 
 func (m Moment) plausible() bool { return m.Clock < snowflake.End.UnixMilli() }
 
-// Since is the lower end of a list: a tweet id or a moment, or neither.
+// Since is the lower bound of a list. It holds a tweet id or a moment in the log, or neither if the list has
+// no bound.
 type Since struct {
 	ID int64
 	Moment
@@ -34,14 +35,14 @@ func ParseSince(field, text string) (s Since, err error) {
 	if id, err := strconv.ParseUint(text, 10, 63); err == nil {
 		return Since{ID: int64(id)}, nil
 	}
-	if !unsealNumbers(pollIDSort, text, &s.Epoch, &s.Seq, &s.Clock) || !s.plausible() {
+	if !decodeNumbers(pollIDPrefix, text, &s.Epoch, &s.Seq, &s.Clock) || !s.plausible() {
 		return Since{}, fault.Invalid.New("%s is neither a tweet id nor a poll id", field)
 	}
 	return s, nil
 }
 
-// Checked returns s, unless it is ahead of a fresh head. Then the database has
-// been restored since, and s is as good as from another epoch.
+// Checked compares s with a fresh head of the log. If s is ahead of it, the database has been restored since
+// s was given out, and the result is marked as being from another epoch.
 func (s Since) Checked(head store.Head) Since {
 	if s.Epoch == head.Epoch && s.Seq > head.Seq {
 		s.Epoch++
@@ -51,9 +52,9 @@ func (s Since) Checked(head store.Head) Since {
 
 // Bounds returns an id and a change number. The tweets wanted are above both.
 //
-// A tweet that commits after a moment is stamped no earlier than that moment's
-// clock less the lag, which gives the id. A number from another epoch says
-// nothing, so then the id must do alone, at the price of some repeats.
+// A tweet that commits after a moment is stamped no earlier than that moment's clock minus the log's Lag, and
+// the id comes from that time. A change number from another epoch means nothing, so in that case the id is
+// the only bound, and some tweets may be repeated.
 func (s Since) Bounds(head store.Head) (id, seq int64) {
 	if s.Epoch == 0 {
 		return s.ID, 0

@@ -12,11 +12,12 @@ const (
 	// MaxRanked is the most tweets that a cursor holds. That keeps it under 2,000 characters.
 	MaxRanked = 200
 
-	rankedCursorSort = "r"
-	maxRankedBytes   = 2000
-	// The head is the least id, and a checksum of the reader's.
+	rankedCursorPrefix = "r"
+	maxRankedBytes     = 2000
+	// The payload starts with the lowest tweet id, and a checksum of the reader's user id.
 	headBytes = 8 + crc32.Size
-	// An entry is its id less the least id, which leaves room for 12 days, above its reason.
+	// Each entry holds a tweet's id minus the lowest id, which leaves room for 12 days, and in its low bits
+	// the tweet's reason.
 	entryBytes = 7
 	reasonBits = 4
 )
@@ -27,8 +28,8 @@ type Ranked struct {
 	Reason rank.Reason
 }
 
-// OfRanked returns a cursor that holds the rest of a reader's ranked feed. So the order is frozen
-// with nothing stored anywhere. The tweets must be at most 12 days apart.
+// OfRanked returns a cursor that holds the rest of a reader's ranked feed, so the order stays fixed although
+// the server stores nothing. The tweets must be at most 12 days apart.
 func OfRanked(reader string, rest []Ranked) string {
 	least := int64(math.MaxInt64)
 	for _, r := range rest {
@@ -39,13 +40,13 @@ func OfRanked(reader string, rest []Ranked) string {
 	for _, r := range rest {
 		payload = binary.LittleEndian.AppendUint64(payload, uint64(r.ID-least)<<reasonBits|uint64(r.Reason))[:len(payload)+entryBytes]
 	}
-	return seal(rankedCursorSort, payload)
+	return encodeToken(rankedCursorPrefix, payload)
 }
 
-// ParseRanked undoes OfRanked. It refuses another reader's cursor, whose reasons would be untrue. No tweet
-// comes twice. A reason that only a later release knows becomes Popular.
+// ParseRanked decodes a cursor from OfRanked. It refuses a cursor that repeats a tweet, and another reader's
+// cursor, whose reasons would be untrue. A reason that only a later release knows becomes Popular.
 func ParseRanked(reader, text string) ([]Ranked, error) {
-	payload, ok := unsealUpTo(rankedCursorSort, text, maxRankedBytes)
+	payload, ok := decodeTokenUpTo(rankedCursorPrefix, text, maxRankedBytes)
 	if !ok || len(payload) < headBytes || (len(payload)-headBytes)%entryBytes != 0 ||
 		binary.LittleEndian.Uint32(payload[8:]) != crc32.ChecksumIEEE([]byte(reader)) {
 		return nil, errCursor

@@ -18,7 +18,7 @@ func TestRankedCursor(t *testing.T) {
 	if got, err := ParseRanked("ann", text); err != nil || !slices.Equal(got, rest) || len(text) >= 2000 {
 		t.Fatalf("a cursor of %d characters gave %v, %v", len(text), got, err)
 	}
-	for _, bad := range []string{"r", text[:len(text)-4], AfterOrder(1), OfRanked("bob", rest), OfRanked("ann", []Ranked{rest[0], rest[0]}), seal(rankedCursorSort, make([]byte, 9))} {
+	for _, bad := range []string{"r", text[:len(text)-4], AfterOrder(1), OfRanked("bob", rest), OfRanked("ann", []Ranked{rest[0], rest[0]}), encodeToken(rankedCursorPrefix, make([]byte, 9))} {
 		if _, err := ParseRanked("ann", bad); err == nil {
 			t.Errorf("%.20q was accepted", bad)
 		}

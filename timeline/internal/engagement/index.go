@@ -20,18 +20,19 @@ const (
 	// No reader is given one older than maxAge.
 	refreshAge = 30 * time.Second
 	maxAge     = time.Minute
-	// An update costs a token for each tokenEdges edges of its graph, and a row from SQL counts
-	// as rowEdges. So updates take a few percent of a core at most, and come at least every 25 s.
+	// A token bucket paces the updates. An update costs one token for every tokenEdges edges of its graph,
+	// and each row read from SQL counts as rowEdges edges. Updates therefore take a few percent of a core at
+	// most, and one is allowed at least every 25 s.
 	tokenEdges      = 10_000
 	rowEdges        = 10
 	tokensPerSecond = 4
 	maxTokens       = 100
 )
 
-// Index is the copy. It is safe for concurrent use.
+// Index is an instance's copy of the recent likes and retweets. It is safe for concurrent use.
 type Index struct {
 	now     func() time.Time
-	notes   *notes
+	tracker *tracker
 	current atomic.Pointer[snapshot]
 	budget  *rate.Limiter
 	// updating is held for an update, and guards tweets.
@@ -42,30 +43,32 @@ type Index struct {
 type snapshot struct {
 	graph *rank.Graph
 	at    time.Time
-	// changes is what notes had counted when the update began. whole says that it read them all.
+	// changes is the tracker's count when the update began. whole says that the update left no changed tweet
+	// unread.
 	changes int64
 	whole   bool
 }
 
 // New returns an empty index that observes log.
 func New(db *store.DB, log *changelog.Log, now func() time.Time) *Index {
-	x := &Index{now: now, notes: newNotes(), budget: rate.NewLimiter(tokensPerSecond, maxTokens), updating: make(chan struct{}, 1), tweets: newTweets(db, maxBytes)}
-	log.Observe(x.notes)
+	x := &Index{now: now, tracker: newTracker(), budget: rate.NewLimiter(tokensPerSecond, maxTokens), updating: make(chan struct{}, 1), tweets: newTweets(db, maxBytes)}
+	log.Observe(x.tracker)
 	return x
 }
 
 func (x *Index) age(s *snapshot) time.Duration { return x.now().Sub(s.at).Abs() }
 
-// Graph returns the graph. If that is behind the log, the caller waits for an update only when that is
-// cheap, or the graph is missing or too old. Otherwise the update is left to Run.
+// Graph returns the current graph. If the graph is behind the log, the caller waits for an update only when
+// the update is cheap, or when the graph is missing or too old. Otherwise Run makes the update in the
+// background.
 func (x *Index) Graph(ctx context.Context) (*rank.Graph, error) {
 	if s := x.current.Load(); s != nil {
 		age := x.age(s)
-		if s.changes == x.notes.changes.Load() && age < refreshAge {
+		if s.changes == x.tracker.changes.Load() && age < refreshAge {
 			return s.graph, nil
 		}
 		if cheap := s.graph.Size() < tokenEdges && x.budget.Tokens() >= 1; !cheap && age < maxAge {
-			x.notes.wake()
+			x.tracker.wake()
 			return s.graph, nil
 		}
 	}
@@ -92,7 +95,7 @@ func (x *Index) Run(life context.Context, failed func(error)) {
 		select {
 		case <-life.Done():
 			return
-		case <-x.notes.wanted:
+		case <-x.tracker.wanted:
 		}
 		if x.budget.Wait(life) != nil {
 			return
@@ -103,10 +106,10 @@ func (x *Index) Run(life context.Context, failed func(error)) {
 	}
 }
 
-// update returns a snapshot that was begun after the changes so far. With more, it
-// goes on with the tweets that such a snapshot has left unread.
+// update returns a snapshot whose loading began after every change seen so far. One update reads a bounded
+// amount. If more is true and the current snapshot left tweets unread, update goes on with those.
 func (x *Index) update(ctx context.Context, more bool) (*snapshot, error) {
-	wanted := x.notes.changes.Load()
+	wanted := x.tracker.changes.Load()
 	select {
 	case x.updating <- struct{}{}:
 		defer func() { <-x.updating }()
@@ -116,7 +119,7 @@ func (x *Index) update(ctx context.Context, more bool) (*snapshot, error) {
 	if s := x.current.Load(); s != nil && s.changes >= wanted && x.age(s) < refreshAge && (s.whole || !more) {
 		return s, nil
 	}
-	changed, changes := x.notes.take()
+	changed, changes := x.tracker.take()
 	s := &snapshot{at: x.now(), changes: changes}
 	rows, err := x.tweets.refresh(ctx, changed, s.at)
 	if err != nil {
@@ -126,7 +129,7 @@ func (x *Index) update(ctx context.Context, more bool) (*snapshot, error) {
 	x.current.Store(s)
 	x.budget.ReserveN(time.Now(), min(1+(s.graph.Size()+rowEdges*rows)/tokenEdges, maxTokens))
 	if !s.whole {
-		x.notes.wake()
+		x.tracker.wake()
 	}
 	return s, nil
 }

@@ -39,7 +39,8 @@ func load(ctx context.Context, db *store.DB, ids []int64) ([]*tweet, error) {
 			retweeted = append(retweeted, row.ID)
 		}
 	}
-	// A tweet's own row would not do: it is marked as uncounted some time after its account has changed, and the log does not say when.
+	// Privacy is read from the accounts. A tweet's own row is marked as uncounted only some time after its
+	// account has changed, and the log does not say when.
 	accounts, err := db.Accounts(ctx, slices.Compact(slices.Sorted(slices.Values(keepers))))
 	if err != nil {
 		return nil, err

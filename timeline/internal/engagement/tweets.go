@@ -22,14 +22,15 @@ const (
 )
 
 // Floor returns the id that the tweets of the window are above.
-func Floor(now time.Time) int64 { return snowflake.New(now.Add(-window).UnixMilli(), 0) }
+func Floor(now time.Time) int64 { return snowflake.FirstAt(now.Add(-window)) }
 
-// tweets is the tweets that graphs are made of. It is not safe for concurrent use.
+// tweets holds the tweets that graphs are made from. It is not safe for concurrent use.
 type tweets struct {
 	db    *store.DB
 	bytes int
 	held  map[int64]*tweet
-	// These are the work that is left. They outlast an update that fails.
+	// unread holds the tweets that must still be read, and unlisted says that the recent tweets must be
+	// listed again. Both survive an update that fails.
 	unread   map[int64]bool
 	unlisted bool
 }
@@ -58,7 +59,7 @@ func weight(t *tweet) int {
 func (t *tweets) refresh(ctx context.Context, c changed, now time.Time) (rows int, err error) {
 	floor := Floor(now)
 	defer t.trim(now)
-	if len(t.unread) > maxNoted+2*maxListed { // Changes come faster than they are read.
+	if len(t.unread) > maxTracked+2*maxListed { // Changes come faster than they are read.
 		c.all, t.unread = true, map[int64]bool{}
 	}
 	maps.Copy(t.unread, c.ids)

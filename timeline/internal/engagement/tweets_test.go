@@ -60,7 +60,7 @@ func TestMemoryAndEachRefreshAreBounded(t *testing.T) {
 }
 
 func TestNotes(t *testing.T) {
-	n := newNotes()
+	n := newTracker()
 	apply := func(kind changelog.Kind, tweet int64) {
 		n.Apply([]changelog.Entry{{Change: changelog.Change{Kind: kind, Tweet: tweet}}})
 	}
@@ -72,10 +72,10 @@ func TestNotes(t *testing.T) {
 	if apply(changelog.Bookmarked, 1); n.changes.Load() > 0 {
 		t.Fatal("a bookmark was noted")
 	}
-	for id := range int64(maxNoted + 1) {
+	for id := range int64(maxTracked + 1) {
 		apply(changelog.Liked, id)
 	}
-	if c, _ := n.take(); len(c.ids) != maxNoted || !c.all || len(n.wanted) > 0 {
+	if c, _ := n.take(); len(c.ids) != maxTracked || !c.all || len(n.wanted) > 0 {
 		t.Fatalf("%d tweets are noted, and all is %v", len(c.ids), c.all)
 	}
 	if apply(changelog.Erased, 0); len(n.wanted) == 0 {

@@ -1,11 +1,15 @@
-// Package fanout applies the change log to the home timelines in Redis: it delivers
-// tweets, removes deleted ones, and drops the timelines that a change has voided.
+// Package fanout applies the change log to the home timelines in Redis. It delivers new tweets,
+// removes deleted ones, and drops the timelines that a change has made void, such as that of a reader
+// who has just followed someone.
 //
-// Nobody waits for it. It only keeps short the part of the log that a read must merge.
+// No request waits for fan-out. A read merges in whatever fan-out has not delivered yet, so fan-out
+// only keeps that part of the log short.
 //
-// It keeps no state of its own: each shard's mark, in Redis, says what that shard
-// lacks. A crash, a lost reply, a failover and a restored snapshot all just leave a
-// mark behind the log. A mark that is behind the tail catches up from the log in SQL.
+// Fan-out keeps no state of its own. Each shard of the timelines has a mark in Redis: a watermark that
+// gives the last change applied to the shard. A crash, a lost reply, a failover and a restored snapshot
+// all have the same effect, which is a mark that is behind the log. If a mark is older than the changes
+// that the instance has in memory, fan-out reads the missing ones from SQL.
 //
-// The workers share the shards evenly (workers.go).
+// A round (round.go) takes some shards from one mark to a later one, by the edits that plan.go works
+// out. The instances that run fan-out hold leases in Redis, and divide the shards evenly (workers.go).
 package fanout

@@ -81,8 +81,8 @@ func (f *Fanout) Run(life context.Context, work bool, logger *slog.Logger) {
 	}
 }
 
-// pass reads the marks, and gives each of its shards a round. more says that a round
-// was cut short by its size.
+// pass reads the marks of all shards, and runs a round for each shard in own that is behind. more says that a
+// round reached its size limit, and left changes for the next pass.
 func (f *Fanout) pass(ctx context.Context, own share) (more bool, err error) {
 	select {
 	case f.running <- struct{}{}:
@@ -91,7 +91,7 @@ func (f *Fanout) pass(ctx context.Context, own share) (more bool, err error) {
 		return false, store.Unavailable(ctx.Err())
 	}
 	states, failure := f.cache.Marks(ctx)
-	head, err := f.log.Refresh(ctx) // After the marks, so that no honest mark is ahead of it.
+	head, err := f.log.Refresh(ctx) // The log is read after the marks, so a mark can be ahead of it only if SQL has lost commits.
 	if err != nil {
 		return false, err
 	}
@@ -100,7 +100,7 @@ func (f *Fanout) pass(ctx context.Context, own share) (more bool, err error) {
 	groups := map[int64][]homecache.ShardState{head.Seq: nil}
 	for _, state := range states {
 		switch {
-		case state.Epoch != head.Epoch: // Void already; the next timeline stored there starts it again.
+		case state.Epoch != head.Epoch: // The shard is already void. Storing a timeline there starts it afresh.
 		case state.Begun > head.Seq: // Redis remembers what SQL has lost.
 			return false, f.log.Renew(ctx, head.Epoch)
 		case own.has(state.Shard):
@@ -111,7 +111,7 @@ func (f *Fanout) pass(ctx context.Context, own share) (more bool, err error) {
 	}
 	marks := slices.Sorted(maps.Keys(groups))
 	for i, mark := range marks[:len(marks)-1] {
-		// A group stops at the next one's mark, and joins it.
+		// A group of shards advances only to the next group's mark, and then joins that group.
 		next := marks[i+1]
 		reached, err := f.round(ctx, groups[mark], head.Epoch, next)
 		if failure = errors.Join(failure, err); reached != next {

@@ -15,7 +15,7 @@ const (
 	renewInterval = time.Second
 )
 
-// share is the shards of the worker with an index among so many.
+// share identifies the shards of one worker, by the worker's index among all workers.
 type share struct{ index, workers int }
 
 var (

@@ -15,13 +15,13 @@ import (
 const (
 	// collapseWindow is how long a tweet in a home keeps retweets of it out.
 	collapseWindow = 24 * time.Hour
-	// To find a tweet's retweets in a home, all of them are read. If they are more than fewRetweets,
-	// and more than the accounts that the reader follows, each of those is asked instead.
+	// To find a tweet's retweets in a home, all its retweets are read. But if it has more than fewRetweets,
+	// and more than the reader follows accounts, each followed account's retweet is looked up instead.
 	fewRetweets = 200
 )
 
-// collapse leaves out each retweet whose tweet is in the home within the window before it,
-// as itself or as another retweet. That does not depend on where a page starts.
+// collapse leaves out a retweet if the same tweet appeared in the home within collapseWindow before it,
+// either as itself or as another retweet. The result does not depend on where a page starts.
 func (h *home) collapse(items []*tweetcache.Item) ([]*tweetcache.Item, error) {
 	originals := map[int64]*tweetcache.Item{}
 	for _, it := range items {
@@ -62,7 +62,7 @@ func (h *home) retweetsOf(originals map[int64]*tweetcache.Item) (ids []int64, er
 					return nil, err
 				}
 			}
-			many, users = append(many, slices.Repeat([]int64{id}, len(h.names.Heard))...), append(users, h.names.Heard...)
+			many, users = append(many, slices.Repeat([]int64{id}, len(h.names.Included))...), append(users, h.names.Included...)
 		} else if it.Retweets > 1 {
 			few = append(few, id)
 		}

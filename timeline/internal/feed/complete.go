@@ -10,8 +10,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
-// rangeMarks is how many of a viewer's marks are read in one sweep across a page's ids.
-// A viewer who has more there is asked about tweet by tweet.
+// rangeMarks is how many of a viewer's likes and bookmarks one range scan over a page's ids may return. If
+// the viewer has more in that range, SQL is asked about each tweet separately.
 const rangeMarks = 64
 
 // Complete adds to items what changes too often to be cached with a tweet, or depends on
@@ -34,7 +34,7 @@ func (f *Feeds) Complete(ctx context.Context, v Viewer, items []*tweetcache.Item
 		if err != nil {
 			return err
 		}
-		found := byID(quotes)
+		found := tweetcache.ByID(quotes)
 		for _, it := range items {
 			it.Shown().Quote = found[it.Shown().QuoteOf]
 		}
@@ -53,8 +53,8 @@ func (f *Feeds) Complete(ctx context.Context, v Viewer, items []*tweetcache.Item
 	return f.completions.Do(ctx, c)
 }
 
-// completion is the tweets of one page that can be liked. Those that are the page's own
-// have ids close together, and those that are embedded need not.
+// completion holds the tweets of one page that need their likes and the viewer's state. The ids in own are
+// close together, so one range scan covers them. The originals and quotes in embedded may be of any age.
 type completion struct {
 	viewer        string
 	own, embedded []*tweetcache.Item
@@ -82,9 +82,9 @@ func (f *Feeds) complete(ctx context.Context, pages []*completion) error {
 		return err
 	}
 	pages = slices.DeleteFunc(slices.Clone(pages), func(c *completion) bool { return c.viewer == "" })
-	crowded, err := f.findMarks(ctx, pages, true)
+	overflowed, err := f.findMarks(ctx, pages, true)
 	if err == nil {
-		_, err = f.findMarks(ctx, crowded, false)
+		_, err = f.findMarks(ctx, overflowed, false)
 	}
 	if err != nil {
 		return err
@@ -111,9 +111,10 @@ func (f *Feeds) countMarks(ctx context.Context, pages []*completion) error {
 	return err
 }
 
-// findMarks sets what the viewers have liked and bookmarked. With sweep, it reads each
-// page's own tweets as one range, and returns the pages for which that did not reach.
-func (f *Feeds) findMarks(ctx context.Context, pages []*completion, sweep bool) (crowded []*completion, err error) {
+// findMarks sets what the viewers have liked and bookmarked. With sweep, it reads each page's own tweets in
+// one range scan and its embedded tweets one by one, and returns the pages whose scan may have hit its limit.
+// Without sweep, it reads each page's own tweets one by one.
+func (f *Feeds) findMarks(ctx context.Context, pages []*completion, sweep bool) (overflowed []*completion, err error) {
 	var users []string
 	var lows, highs []int64
 	ask := func(user string, items ...*tweetcache.Item) {
@@ -160,10 +161,10 @@ func (f *Feeds) findMarks(ctx context.Context, pages []*completion, sweep bool) 
 			}
 		}
 		if counts[c.viewer] >= rangeMarks {
-			crowded = append(crowded, c)
+			overflowed = append(overflowed, c)
 		}
 	}
-	return crowded, err
+	return overflowed, err
 }
 
 func (f *Feeds) findRetweets(ctx context.Context, pages []*completion) error {

@@ -22,25 +22,26 @@ type Discovery struct {
 	Now        func() time.Time
 }
 
-// candidates ranks a graph's tweets, those of hints and those of followed hashtags, for a viewer whose circle is whole.
+// candidates ranks the tweets of a graph, of some hints and of the viewer's followed hashtags. The viewer
+// must have a complete Circle.
 func (d *Discovery) candidates(ctx context.Context, v Viewer, g *rank.Graph, hints []rank.Hint) ([]rank.Candidate, error) {
 	tagged, err := d.tagHints(ctx, v, g)
 	if err != nil {
 		return nil, err
 	}
 	r := rank.Reader{Key: uint64(v.Circle.Self), Hints: slices.Concat(hints, tagged)}
-	if r.Similar, err = d.heeded(ctx, v, g.Similar(r.Key)); err != nil {
+	if r.Similar, err = d.visiblePeers(ctx, v, g.Similar(r.Key)); err != nil {
 		return nil, err
 	}
-	if r.Followed, err = d.heeded(ctx, v, g.Followed(r.Key, v.Circle.Followed.Keys())); err != nil {
+	if r.Followed, err = d.visiblePeers(ctx, v, g.Followed(r.Key, v.Circle.Followed.Keys())); err != nil {
 		return nil, err
 	}
 	return g.Rank(r, d.Weights), nil
 }
 
-// heeded keeps the peers whose own tweets the viewer would see in a feed. So no reason
+// visiblePeers keeps the peers whose own tweets the viewer would see in a feed, so that no recommendation
 // rests on a retweet that is hidden from the viewer.
-func (d *Discovery) heeded(ctx context.Context, v Viewer, peers []rank.Peer) ([]rank.Peer, error) {
+func (d *Discovery) visiblePeers(ctx context.Context, v Viewer, peers []rank.Peer) ([]rank.Peer, error) {
 	accounts, err := d.Accounts.Get(ctx, namesOf(peers))
 	kept := peers[:0]
 	for i, a := range accounts {
@@ -59,11 +60,11 @@ func namesOf(peers []rank.Peer) []string {
 	return names
 }
 
-// best returns the first cursor.MaxRanked candidates that may be recommended to a viewer.
+// recommendable returns the first cursor.MaxRanked candidates that may be recommended to a viewer.
 //
-// A tweet that is not public is kept only if it came from the viewer's home, and then with
-// that for its reason: its retweets are out of sight.
-func (d *Discovery) best(ctx context.Context, v Viewer, ranked []rank.Candidate) ([]rank.Candidate, error) {
+// A tweet that is not public is kept only if it came from the viewer's home. Its reason is then Following,
+// because any other reason could reveal its hidden retweets.
+func (d *Discovery) recommendable(ctx context.Context, v Viewer, ranked []rank.Candidate) ([]rank.Candidate, error) {
 	const spare = 8 // Asking for a few more than are lacking mostly saves a round.
 	ranked = slices.DeleteFunc(ranked, func(c rank.Candidate) bool {
 		author := changelog.UserHash(c.Author.Key)
@@ -96,11 +97,12 @@ func (d *Discovery) best(ctx context.Context, v Viewer, ranked []rank.Candidate)
 	return kept[:min(len(kept), cursor.MaxRanked)], nil
 }
 
-// eligible returns, in order, those of ids that a viewer sees, that are in the window, and that are others' own tweets.
+// eligible returns, in order, the tweets among ids that a viewer sees and that are recent enough to
+// recommend. It leaves out retweets, and the viewer's own tweets.
 func (d *Discovery) eligible(ctx context.Context, v Viewer, ids []int64) ([]*tweetcache.Item, error) {
 	now := d.Now()
 	// A tweet from further ahead was stamped by a wrong clock, and would not fit in a cursor.
-	floor, ceiling := engagement.Floor(now), snowflake.New(now.Add(24*time.Hour).UnixMilli(), 0)
+	floor, ceiling := engagement.Floor(now), snowflake.FirstAt(now.Add(24*time.Hour))
 	items, err := d.visible(ctx, v, slices.DeleteFunc(ids, func(id int64) bool { return id <= floor || id > ceiling }))
 	return slices.DeleteFunc(items, func(it *tweetcache.Item) bool { return it.Of != nil || it.User == v.ID }), err
 }

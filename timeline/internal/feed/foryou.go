@@ -53,7 +53,7 @@ func (h *home) hints(floor int64) ([]rank.Hint, error) {
 	}
 	items, err := h.Tweets.Items(h.ctx, newest.Between(span.Top, floor).IDs)
 	if err == nil {
-		items, err = h.filter(items)
+		items, err = h.filterHome(items)
 	}
 	hints := make([]rank.Hint, len(items))
 	for i, it := range items {
@@ -68,7 +68,8 @@ func hintOf(it *tweetcache.Item, reason rank.Reason) rank.Hint {
 	return rank.Hint{ID: it.ID, At: writtenAt(it.ID), Author: rank.User{Key: uint64(it.Author().Hash), Name: it.User}, Reason: reason}
 }
 
-// order ranks the whole feed of a home's reader. It holds only tweets that the reader sees, since the cursor gives their ids away.
+// order ranks the whole feed of a home's reader. The result holds only tweets that the reader sees, because
+// the cursor reveals their ids.
 func (d *Discovery) order(h *home) ([]cursor.Ranked, error) {
 	hints, err := h.hints(engagement.Floor(d.Now()))
 	if err != nil {
@@ -80,7 +81,7 @@ func (d *Discovery) order(h *home) ([]cursor.Ranked, error) {
 	}
 	ranked, err := d.candidates(h.ctx, h.viewer, graph, hints)
 	if err == nil {
-		ranked, err = d.best(h.ctx, h.viewer, ranked)
+		ranked, err = d.recommendable(h.ctx, h.viewer, ranked)
 	}
 	rank.Spread(ranked)
 	order := make([]cursor.Ranked, len(ranked))
@@ -103,7 +104,7 @@ func (d *Discovery) rankedPage(ctx context.Context, v Viewer, order []cursor.Ran
 			rest := after(last)
 			return rest[:min(len(rest), n)], nil
 		},
-		sift: func(rows []cursor.Ranked) ([]*tweetcache.Item, error) { return d.siftRanked(ctx, v, rows) },
+		filter: func(rows []cursor.Ranked) ([]*tweetcache.Item, error) { return d.filterRanked(ctx, v, rows) },
 	}.gather(limit)
 	page := Page{Items: items}
 	if resume != nil {
@@ -112,8 +113,9 @@ func (d *Discovery) rankedPage(ctx context.Context, v Viewer, order []cursor.Ran
 	return page, err
 }
 
-// siftRanked returns, beside each row, its completed tweet if that is to be shown.
-func (d *Discovery) siftRanked(ctx context.Context, v Viewer, rows []cursor.Ranked) ([]*tweetcache.Item, error) {
+// filterRanked returns, at the index of each row, the row's completed tweet, or nil if that must not be
+// shown.
+func (d *Discovery) filterRanked(ctx context.Context, v Viewer, rows []cursor.Ranked) ([]*tweetcache.Item, error) {
 	ids := make([]int64, len(rows))
 	for i, row := range rows {
 		ids[i] = row.ID
@@ -125,7 +127,7 @@ func (d *Discovery) siftRanked(ctx context.Context, v Viewer, rows []cursor.Rank
 	if err != nil {
 		return nil, err
 	}
-	found, shown := byID(items), make([]*tweetcache.Item, len(rows))
+	found, shown := tweetcache.ByID(items), make([]*tweetcache.Item, len(rows))
 	for i, row := range rows {
 		if it := found[row.ID]; it != nil && !it.State.Liked && it.State.Retweet == 0 {
 			it.Reason, shown[i] = row.Reason.String(), it

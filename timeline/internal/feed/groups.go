@@ -39,7 +39,7 @@ func (f *Feeds) groups(ctx context.Context, viewer string, keys []string) (map[s
 	if err != nil {
 		return nil, nil, err
 	}
-	asked := strangers{}
+	asked := accountsToAsk{}
 	for key := range groups {
 		asked[key] = true
 	}
@@ -55,20 +55,20 @@ func (f *Feeds) groups(ctx context.Context, viewer string, keys []string) (map[s
 }
 
 // Members returns a page of a group's members.
-func (f *Feeds) Members(ctx context.Context, viewer, id string, q Query) (People, error) {
+func (f *Feeds) Members(ctx context.Context, viewer, id string, q Query) (NamePage, error) {
 	g, _, err := f.Group(ctx, viewer, id)
 	if err != nil {
-		return People{}, err
+		return NamePage{}, err
 	}
 	return nameList(q, func(after string, n int) ([]string, error) { return f.DB.Sources(ctx, g.Key, store.Joins, after, n) },
-		func(users []string) ([]*string, error) { return f.siftUsers(ctx, viewer, users) })
+		func(users []string) ([]*string, error) { return f.filterUsers(ctx, viewer, users) })
 }
 
 // GroupsOf returns a page of the ids of a user's groups that a viewer sees.
-func (f *Feeds) GroupsOf(ctx context.Context, viewer, user string, q Query) (People, error) {
+func (f *Feeds) GroupsOf(ctx context.Context, viewer, user string, q Query) (NamePage, error) {
 	known, err := f.knows(ctx, viewer, user)
 	if err != nil {
-		return People{}, err
+		return NamePage{}, err
 	}
 	return nameList(q, func(after string, n int) (ids []string, err error) {
 		if known {

@@ -14,8 +14,9 @@ import (
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
-// maxClutter is how many hidden tweets a first page may meet in the cached timeline
-// before it has that rebuilt without them. Fan-out does not know whom a reader hides.
+// maxClutter is how many tweets that do not belong in the home a first page may meet in the cached timeline,
+// before it has the timeline rebuilt without them. Such clutter builds up because fan-out does not know whom
+// a reader mutes or blocks.
 const maxClutter = 100
 
 // Home returns a page of a user's own tweets and those of everyone and every hashtag followed.
@@ -28,7 +29,7 @@ func (f *Feeds) Home(ctx context.Context, user string, q Query) (Page, error) {
 		return page, nil
 	}
 	h := &home{Feeds: f, walk: w, ctx: ctx, user: user, first: w.Before == span.Top, collapses: q.Collapse, viewer: Viewer{ID: user, Mutes: true}}
-	page, err := f.fill(ctx, w, recipe{source: h.nextWithTags, viewer: &h.viewer, filter: h.filter})
+	page, err := f.fill(ctx, w, feedSpec{source: h.nextWithTags, viewer: &h.viewer, filter: h.filterHome})
 	if err != nil {
 		if page, ok := f.staleHome(ctx, user, q); ok {
 			return page, nil
@@ -57,18 +58,19 @@ type home struct {
 	clutter int
 	// tagged holds those of the latest candidates that followed hashtags gave.
 	tagged span.Span
-	// rebuilt is set if the page had the timeline rebuilt, and reader once it has gone
-	// past what the caches hold.
+	// rebuilt is set if the page had the timeline rebuilt. reader is set once the page has gone past what the
+	// caches hold.
 	rebuilt *homecache.Timeline
 	reader  *Reader
 	deep    store.Queries // for what is past the caches
-	// names is loaded if a collapse needs it.
+	// names holds the reader's relations by user id. It is loaded only if collapse needs it.
 	names *Reader
 }
 
-// filter keeps the candidates that belong in the home and that its reader sees. Only those
-// that do not belong are clutter, since a rebuild leaves only those out. It does nothing about a hashtag's.
-func (h *home) filter(items []*tweetcache.Item) ([]*tweetcache.Item, error) {
+// filterHome keeps the candidates that belong in the home and that its reader sees. It counts as clutter only
+// those that a rebuild would remove, which are the ones that do not belong and did not come from a followed
+// hashtag.
+func (h *home) filterHome(items []*tweetcache.Item) ([]*tweetcache.Item, error) {
 	items = slices.DeleteFunc(items, func(it *tweetcache.Item) bool {
 		belongs := h.viewer.InHome(it)
 		if !belongs && !h.tagged.Has(it.ID) {
@@ -76,7 +78,7 @@ func (h *home) filter(items []*tweetcache.Item) ([]*tweetcache.Item, error) {
 		}
 		return !belongs
 	})
-	items, err := h.Sift(h.ctx, h.viewer, items)
+	items, err := h.Filter(h.ctx, h.viewer, items)
 	if err != nil || !h.collapses {
 		return items, err
 	}
@@ -95,11 +97,11 @@ func (h *home) next(n int) (span.Span, error) {
 		}
 		h.viewer.Circle = &h.reader.Circle
 	}
-	return h.deep.Newest(h.ctx, h.reader.Sources, h.reader.Sieve, h.Before, h.after, n)
+	return h.deep.Newest(h.ctx, h.reader.Sources, h.reader.HomeFilter, h.Before, h.after, n)
 }
 
-// fromCaches merges the cached timeline, what fan-out has yet to do to it, and the
-// pulled authors. ok is false if they cannot say.
+// fromCaches merges the cached timeline, the changes that fan-out has yet to apply to it, and the tweets of
+// pulled authors. ok is false if the caches cannot answer.
 func (h *home) fromCaches(n int) (found span.Span, ok bool, err error) {
 	timeline, changes, err := h.timeline(n)
 	if timeline == nil {
@@ -123,7 +125,8 @@ func (h *home) fromCaches(n int) (found span.Span, ok bool, err error) {
 	return span.Merge(h.Before, n, append(pulled, timeline.Span, changes.posted)...).Without(changes.removed), true, err
 }
 
-// timeline returns the reader's timeline and what it lacks, or nil if the page must come from SQL.
+// timeline returns the reader's cached timeline and the changes that it lacks. The timeline is nil if the
+// page must come from SQL.
 func (h *home) timeline(n int) (*homecache.Timeline, pending, error) {
 	if h.rebuilt == nil {
 		cached := &homecache.Page{User: h.user, Before: h.Before, N: n}

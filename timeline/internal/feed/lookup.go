@@ -20,15 +20,11 @@ func (f *Feeds) Lookup(ctx context.Context, viewer, field string, references []s
 	if err != nil {
 		return nil, err
 	}
-	items, err := f.visible(ctx, Viewer{ID: viewer}, ids)
-	if err != nil {
-		return nil, err
-	}
-	return items, f.Complete(ctx, Viewer{ID: viewer}, items)
+	return f.visibleAndComplete(ctx, Viewer{ID: viewer}, ids)
 }
 
-// Find is Lookup for one tweet, which it does not complete. A tweet that the viewer
-// cannot see is refused as one that does not exist.
+// Find returns the one tweet that a reference names, without completing it. A tweet that the viewer cannot
+// see is refused in the same way as one that does not exist.
 func (f *Feeds) Find(ctx context.Context, viewer, field, reference string) (*tweetcache.Item, error) {
 	ids, err := f.resolve(ctx, field, reference)
 	if err != nil {
@@ -73,9 +69,14 @@ func (f *Feeds) Thread(ctx context.Context, viewer, reference string) ([]*tweetc
 		ids, e = append(ids, e.ReplyTo), parents[0]
 	}
 	slices.Reverse(ids)
-	items, err := f.visible(ctx, Viewer{ID: viewer}, ids)
+	return f.visibleAndComplete(ctx, Viewer{ID: viewer}, ids)
+}
+
+// visibleAndComplete returns the live tweets among ids that a viewer sees, in order and ready to be sent.
+func (f *Feeds) visibleAndComplete(ctx context.Context, v Viewer, ids []int64) ([]*tweetcache.Item, error) {
+	items, err := f.visible(ctx, v, ids)
 	if err != nil {
 		return nil, err
 	}
-	return items, f.Complete(ctx, Viewer{ID: viewer}, items)
+	return items, f.Complete(ctx, v, items)
 }

@@ -2,9 +2,10 @@ package feed
 
 import "context"
 
-// IsNews reports whether a notification is worth sending. It is not if it is nil, which stands for
-// a hidden one, or if it has been read and has since gained only actors that its user hides.
-func (n *Notification) IsNews() bool { return n != nil && (n.Seen == n.Seq || !n.Read) }
+// IsNews reports whether a notification is worth sending to a stream or a webhook. A nil notification, which
+// stands for a hidden one, is not. Neither is one that was read and has since gained only actors whom its
+// user hides.
+func (n *Notification) IsNews() bool { return n != nil && (n.seenSeq == n.Seq || !n.Read) }
 
 // News returns one of a user's notifications, or nil unless it IsNews.
 func (f *Feeds) News(ctx context.Context, user string, id int64) (*Notification, error) {

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// MaxUnread is where the count of unread notifications stops.
-	MaxUnread = 100
+	// maxUnread is where the count of unread notifications stops.
+	maxUnread = 100
 	// shownActors is how many actors a notification names. It looks for them among its newest scannedActors.
 	shownActors   = 3
 	scannedActors = 100
@@ -29,19 +29,20 @@ type Notification struct {
 	Item *tweetcache.Item
 	// Names are its newest actors.
 	Names []string
-	// Seen is the number of its newest act that the user sees. An act by someone hidden does not make it unread.
-	Seen int64
-	Read bool
+	// seenSeq is the number of its newest act that the user sees. An act by someone hidden does not make it unread.
+	seenSeq int64
+	Read    bool
 }
 
-// naming says how many actors of a notification to find.
-type naming struct {
+// actorQuery says how many actors to find for each notification.
+type actorQuery struct {
 	actors int
-	// optional says that the user hides nobody, so a notification needs no names to be known to be seen.
+	// optional says that the user hides nobody, so a notification is known to be visible without looking up
+	// its actors.
 	optional bool
 }
 
-var inFull = naming{actors: shownActors}
+var allShownActors = actorQuery{actors: shownActors}
 
 // Inbox is a page of notifications.
 type Inbox struct {
@@ -61,7 +62,7 @@ func (f *Feeds) Notifications(ctx context.Context, user string, q Query) (in Inb
 		return in, err
 	}
 	v := Viewer{ID: user, Mutes: true}
-	page, resume, err := f.notifications(ctx, v, before, 0, inFull).gather(limit)
+	page, resume, err := f.notifications(ctx, v, before, 0, allShownActors).gather(limit)
 	if err != nil {
 		return in, err
 	}
@@ -78,25 +79,26 @@ func (f *Feeds) Notifications(ctx context.Context, user string, q Query) (in Inb
 				in.Unread++
 			}
 		}
-		if in.Unread = min(in.Unread, MaxUnread); resume == nil || resume.Seq <= readSeq || in.Unread == MaxUnread {
+		if in.Unread = min(in.Unread, maxUnread); resume == nil || resume.Seq <= readSeq || in.Unread == maxUnread {
 			return in, nil
 		}
 		before = resume.Seq
 	} else {
 		before = span.Top
 	}
-	rest, err := f.countUnread(ctx, v, before, readSeq, MaxUnread-in.Unread)
+	rest, err := f.countUnread(ctx, v, before, readSeq, maxUnread-in.Unread)
 	in.Unread += rest
 	return in, err
 }
 
-// countUnread counts, up to limit, the notifications below a number that have an act above another which their user sees.
+// countUnread counts, up to limit, the notifications that are numbered below before and have an act after
+// readSeq that their user sees.
 func (f *Feeds) countUnread(ctx context.Context, v Viewer, before, readSeq int64, limit int) (int, error) {
 	hides, err := f.DB.HidesAnyone(ctx, v.ID)
 	if err != nil {
 		return 0, err
 	}
-	found, _, err := f.notifications(ctx, v, before, readSeq, naming{actors: 1, optional: !hides}).gather(limit)
+	found, _, err := f.notifications(ctx, v, before, readSeq, actorQuery{actors: 1, optional: !hides}).gather(limit)
 	return len(found), err
 }
 
@@ -110,7 +112,7 @@ func (f *Feeds) NotificationsByID(ctx context.Context, v Viewer, ids []int64) (m
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	shown, err := f.siftNotifications(ctx, v, rows, inFull)
+	shown, err := f.filterNotifications(ctx, v, rows, allShownActors)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +125,7 @@ func (f *Feeds) NotificationsByID(ctx context.Context, v Viewer, ids []int64) (m
 	return found, err
 }
 
-func (f *Feeds) notifications(ctx context.Context, v Viewer, before, after int64, names naming) list[store.Notification, Notification] {
+func (f *Feeds) notifications(ctx context.Context, v Viewer, before, after int64, names actorQuery) list[store.Notification, Notification] {
 	return list[store.Notification, Notification]{
 		next: func(last *store.Notification, n int) ([]store.Notification, error) {
 			if last != nil {
@@ -131,10 +133,10 @@ func (f *Feeds) notifications(ctx context.Context, v Viewer, before, after int64
 			}
 			return f.DB.Notifications(ctx, v.ID, before, after, n)
 		},
-		sift: func(rows []store.Notification) ([]*Notification, error) {
-			shown, err := f.siftNotifications(ctx, v, rows, names)
+		filter: func(rows []store.Notification) ([]*Notification, error) {
+			shown, err := f.filterNotifications(ctx, v, rows, names)
 			for i, n := range shown {
-				if n != nil && n.Seen <= after {
+				if n != nil && n.seenSeq <= after {
 					shown[i] = nil
 				}
 			}
@@ -149,15 +151,16 @@ func (f *Feeds) completeNotifications(ctx context.Context, v Viewer, page []*Not
 	}
 	var items []*tweetcache.Item
 	for _, n := range page {
-		if n.Read = n.Seen <= readSeq; n.Item != nil {
+		if n.Read = n.seenSeq <= readSeq; n.Item != nil {
 			items = append(items, n.Item)
 		}
 	}
 	return readSeq, f.Complete(ctx, v, items)
 }
 
-// siftNotifications shows a notification if its user sees its tweet and one of its actors.
-func (f *Feeds) siftNotifications(ctx context.Context, v Viewer, rows []store.Notification, names naming) ([]*Notification, error) {
+// filterNotifications returns, at the index of each row, the row's notification, or nil unless its user sees
+// both its tweet and one of its actors.
+func (f *Feeds) filterNotifications(ctx context.Context, v Viewer, rows []store.Notification, names actorQuery) ([]*Notification, error) {
 	var ids []int64
 	for _, row := range rows {
 		if row.Tweet != 0 {
@@ -168,11 +171,11 @@ func (f *Feeds) siftNotifications(ctx context.Context, v Viewer, rows []store.No
 	if err != nil {
 		return nil, err
 	}
-	tweets, shown := byID(items), make([]*Notification, len(rows))
+	tweets, shown := tweetcache.ByID(items), make([]*Notification, len(rows))
 	var unnamed []*Notification
 	places := map[*Notification]int{}
 	for i, row := range rows {
-		n := &Notification{Notification: row, Item: tweets[row.Tweet], Seen: row.Seq}
+		n := &Notification{Notification: row, Item: tweets[row.Tweet], seenSeq: row.Seq}
 		switch {
 		case row.Actors == 0 || (row.Tweet != 0 && n.Item == nil):
 		case row.Type >= store.ActReply:
@@ -197,7 +200,8 @@ func (f *Feeds) siftNotifications(ctx context.Context, v Viewer, rows []store.No
 	return shown, nil
 }
 
-// nameActors gives each notification up to so many actors that its user sees, from the newest depth.
+// nameActors sets the Names of each notification to at most actors users whom the viewer sees. It looks only
+// at the newest depth acts of each.
 func (f *Feeds) nameActors(ctx context.Context, v Viewer, notifications []*Notification, depth, actors int) error {
 	keys, owners := make([]store.NotificationKey, len(notifications)), map[int64]*Notification{}
 	for i, n := range notifications {
@@ -207,7 +211,7 @@ func (f *Feeds) nameActors(ctx context.Context, v Viewer, notifications []*Notif
 	if err != nil || len(acts) == 0 {
 		return err
 	}
-	asked := strangers{}
+	asked := accountsToAsk{}
 	var retweeters []string
 	for _, act := range acts {
 		if asked.add(act.Actor, nil); act.Type == store.ActRetweet {
@@ -228,7 +232,7 @@ func (f *Feeds) nameActors(ctx context.Context, v Viewer, notifications []*Notif
 		n, actor := owners[act.Notification], changelog.UserHash(act.ActorHash)
 		seen := circle.Knows(actor) && !circle.Mutes(actor) && (act.Type != store.ActRetweet || circle.Sees(gates[act.Actor], n.Item.Gates))
 		if seen && len(n.Names) == 0 {
-			n.Seen = act.Seq
+			n.seenSeq = act.Seq
 		}
 		if seen && len(n.Names) < actors {
 			n.Names = append(n.Names, act.Actor)

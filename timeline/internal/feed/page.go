@@ -34,7 +34,7 @@ func (q Query) Size() (int, error) {
 	return cmp.Or(q.Limit, defaultLimit), nil
 }
 
-// listSize is Size for a list that is not in the order of its tweets' ids.
+// listSize returns Size for a list that is not in the order of tweet ids, and therefore refuses a SinceID.
 func (q Query) listSize() (int, error) {
 	if q.SinceID != "" {
 		return 0, fault.Invalid.New("since_id is only for lists of tweets that are newest first")
@@ -49,12 +49,12 @@ type Page struct {
 	Stale              bool
 }
 
-// walk is how far the filling of one page has got.
+// walk is the progress of filling one page.
 type walk struct {
 	cursor.Cursor
 	limit int
-	// head is the log as the walk first saw it. As of then, the page is for ids
-	// above after, and changes in (afterSeq, lastSeq].
+	// head is the state of the log when the walk began. The page takes only tweets whose ids are above after,
+	// and whose changes are numbered in (afterSeq, lastSeq].
 	head                     store.Head
 	after, afterSeq, lastSeq int64
 }
@@ -69,7 +69,7 @@ func newWalk(q Query) (*walk, error) {
 	return &walk{Cursor: c, limit: limit}, cmp.Or(limitErr, cursorErr, sinceErr)
 }
 
-// begin fixes the moment that the page shows, unless that is done. head must be fresh.
+// begin fixes the moment that the page shows. Later calls do nothing. head must be fresh.
 func (w *walk) begin(head store.Head) {
 	if w.head.Seq != 0 {
 		return
@@ -81,22 +81,22 @@ func (w *walk) begin(head store.Head) {
 	}
 }
 
-// recipe is what makes one feed differ from another.
-type recipe struct {
+// feedSpec holds what makes one feed differ from another.
+type feedSpec struct {
 	// source returns about n candidates older than the walk's Before, with a lower floor.
 	source func(n int) (span.Span, error)
 	// viewer is who the page is for. The source may change it.
 	viewer *Viewer
-	// filter, if set, takes the place of Sift, and must call it.
+	// filter, if set, takes the place of Filter, and must call it.
 	filter func([]*tweetcache.Item) ([]*tweetcache.Item, error)
-	// spent, if set, ends a page early, with a cursor.
+	// spent, if set, reports that the page has done enough work. The page then ends early, with a cursor.
 	spent func() bool
 }
 
 // fill loads candidates until it has a page and knows whether another follows.
-func (f *Feeds) fill(ctx context.Context, w *walk, r recipe) (page Page, err error) {
+func (f *Feeds) fill(ctx context.Context, w *walk, r feedSpec) (page Page, err error) {
 	if r.filter == nil {
-		r.filter = func(items []*tweetcache.Item) ([]*tweetcache.Item, error) { return f.Sift(ctx, *r.viewer, items) }
+		r.filter = func(items []*tweetcache.Item) ([]*tweetcache.Item, error) { return f.Filter(ctx, *r.viewer, items) }
 	}
 	for n := w.limit + 1; ; n = min(2*n, maxStride) {
 		candidates, err := r.source(n)

@@ -13,9 +13,9 @@ const maxPending = 2000
 type state int
 
 const (
-	// void is missing or wrong, and must be rebuilt.
+	// void says that the timeline is missing or wrong, and must be rebuilt.
 	void state = iota
-	// lagging is too far behind the log to use, until fan-out catches up.
+	// lagging says that the timeline is too far behind the log to use, until fan-out catches up.
 	lagging
 	usable
 )

@@ -42,7 +42,7 @@ func (f *Feeds) Posted(ctx context.Context, user string, tweet, original *store.
 	}
 	v := Viewer{ID: user}
 	if original != nil && repeated {
-		if seen, err := f.Sift(ctx, v, []*tweetcache.Item{items[0].Of}); len(seen) == 0 {
+		if seen, err := f.Filter(ctx, v, []*tweetcache.Item{items[0].Of}); len(seen) == 0 {
 			return nil, err
 		}
 	}

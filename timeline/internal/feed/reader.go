@@ -10,12 +10,13 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// Reader is a user's view, with the names that a query in SQL needs.
+// Reader is a user's relations, both as the hashes of a view and as the ids that a query in SQL needs.
 type Reader struct {
 	homecache.View
-	store.Sieve
-	// Sources are those of Heard who are not suspended, and Pushed those who are not pulled either.
-	Sources, Pushed []string
+	store.HomeFilter
+	// Sources are the accounts in Included that are not suspended. pushed are the Sources that are not
+	// pulled.
+	Sources, pushed []string
 }
 
 // LoadReader reads all of a user's relations from SQL.
@@ -26,12 +27,12 @@ func LoadReader(ctx context.Context, db store.Queries, user string) (*Reader, er
 	}
 	r := &Reader{View: homecache.View{Circle: privacy.NewCircle(user, others)}}
 	r.Hidden = slices.Concat(others[store.Mutes], others[store.Blocks])
-	r.Heard = slices.DeleteFunc(slices.Concat(others[store.Follows], others[store.Joins], []string{user}), func(key string) bool {
+	r.Included = slices.DeleteFunc(slices.Concat(others[store.Follows], others[store.Joins], []string{user}), func(key string) bool {
 		return len(r.Hidden) > 0 && !r.Receives(changelog.HashUser(key), changelog.Ties{})
 	})
-	slices.Sort(r.Heard)
-	unpushed, err := db.Unpushed(ctx, r.Heard)
-	for _, key := range r.Heard {
+	slices.Sort(r.Included)
+	unpushed, err := db.Unpushed(ctx, r.Included)
+	for _, key := range r.Included {
 		// A suspended account counts as pulled, so its tweets do not fill the cached timeline.
 		suspended, pulled := unpushed[key]
 		if !suspended {
@@ -40,7 +41,7 @@ func LoadReader(ctx context.Context, db store.Queries, user string) (*Reader, er
 		if pulled {
 			r.Pulled = append(r.Pulled, key)
 		} else {
-			r.Pushed = append(r.Pushed, key)
+			r.pushed = append(r.pushed, key)
 		}
 	}
 	return r, err

@@ -22,9 +22,9 @@ const (
 	storeAttempts  = 3
 )
 
-// rebuild makes a reader's timeline from SQL and caches it, once however many ask.
-// It returns nil if too many are being rebuilt. The timeline may be older than the
-// call, so the caller checks it against the log like any other.
+// rebuild makes a reader's timeline from SQL and caches it. Concurrent calls for one reader share the work.
+// It returns nil if too many timelines are being rebuilt. The timeline may be older than the call, so the
+// caller must check it against the log like any other.
 func (f *Feeds) rebuild(ctx context.Context, user string) (*homecache.Timeline, error) {
 	ctx, wait := tracing.Start(ctx, tracing.Queue, "wait for rebuild")
 	defer wait.End(nil)
@@ -51,24 +51,24 @@ func (f *Feeds) build(ctx context.Context, user string) (*homecache.Timeline, er
 	if err != nil {
 		return nil, err
 	}
-	newest, err := db.Newest(ctx, r.Pushed, r.Sieve, span.Top, 0, f.Length)
+	newest, err := db.Newest(ctx, r.pushed, r.HomeFilter, span.Top, 0, f.Length)
 	if err != nil {
 		return nil, err
 	}
 	f.Rebuilds.Add(1)
 	t := &homecache.Timeline{Span: newest, View: r.View, Epoch: at.Epoch, Built: at.Seq}
 	// Asking after a user who is unknown, or erased, must leave nothing in Redis.
-	if len(r.Heard) > 1 || len(r.Pulled) > 0 || len(r.Tags) > 0 || len(newest.IDs) > 0 {
-		f.keep(ctx, user, *t)
+	if len(r.Included) > 1 || len(r.Pulled) > 0 || len(r.Tags) > 0 || len(newest.IDs) > 0 {
+		f.storeTimeline(ctx, user, *t)
 	} else {
 		f.Cache.Drop(ctx, user)
 	}
 	return t, nil
 }
 
-// keep offers a timeline to Redis. If fan-out has moved on in the meantime, it
-// adds what has happened since and tries again. Giving up costs only speed.
-func (f *Feeds) keep(ctx context.Context, user string, t homecache.Timeline) {
+// storeTimeline stores a timeline in Redis. If fan-out has moved past it in the meantime, it adds the changes
+// since and tries again. Giving up costs only speed.
+func (f *Feeds) storeTimeline(ctx context.Context, user string, t homecache.Timeline) {
 	// The log must know of every commit that the timeline reflects, to notice if a failover loses one.
 	if _, err := f.Log.Refresh(ctx); err != nil {
 		return

@@ -27,6 +27,6 @@ func (f *Feeds) Search(ctx context.Context, viewer, text string, q Query) (Page,
 		return Page{}, err
 	}
 	defer s.Close()
-	return f.fill(ctx, w, recipe{viewer: &Viewer{ID: viewer, Mutes: true},
+	return f.fill(ctx, w, feedSpec{viewer: &Viewer{ID: viewer, Mutes: true},
 		source: func(n int) (span.Span, error) { return s.Next(ctx, w.Before, w.after, n) }, spent: s.Spent})
 }

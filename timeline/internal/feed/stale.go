@@ -9,9 +9,9 @@ import (
 	"github.com/trendline/trendline/timeline/internal/tweetcache"
 )
 
-// staleHome makes a page without SQL: of the timeline in Redis, and of those of its tweets that this instance
-// has in memory. It obeys every change that the instance has seen. ok is false
-// unless that is allowed, SQL is down, and there is something to show.
+// staleHome makes a page without SQL, from the timeline in Redis and those of its tweets that this instance
+// has in memory. The page obeys every change that the instance has seen. ok is true only if StaleHomes is
+// set, SQL is down, and there is something to show.
 func (f *Feeds) staleHome(ctx context.Context, user string, q Query) (page Page, ok bool) {
 	if !f.StaleHomes || !f.Log.Unreachable() {
 		return Page{}, false
@@ -31,8 +31,8 @@ func (f *Feeds) staleHome(ctx context.Context, user string, q Query) (page Page,
 		return Page{}, false
 	}
 	v := Viewer{ID: user, Mutes: true, Circle: &cached.Circle}
-	sources := append(f.Authors.Held(cached.Pulled, v.Circle, w.Before, f.Length), cached.Span, changes.posted)
-	page.Items = slices.DeleteFunc(f.held(ctx, v, span.Merge(w.Before, f.Length, sources...).IDs),
+	sources := append(f.Authors.InMemory(cached.Pulled, v.Circle, w.Before, f.Length), cached.Span, changes.posted)
+	page.Items = slices.DeleteFunc(f.visibleInMemory(ctx, v, span.Merge(w.Before, f.Length, sources...).IDs),
 		func(it *tweetcache.Item) bool { return !v.Circle.Receives(it.Source, it.Ties()) })
 	if len(page.Items) > w.limit {
 		w.Before = page.Items[w.limit-1].ID
@@ -40,7 +40,7 @@ func (f *Feeds) staleHome(ctx context.Context, user string, q Query) (page Page,
 	}
 	for _, it := range page.Items {
 		shown := it.Shown()
-		if quotes := f.held(ctx, v, []int64{shown.QuoteOf}); len(quotes) > 0 {
+		if quotes := f.visibleInMemory(ctx, v, []int64{shown.QuoteOf}); len(quotes) > 0 {
 			shown.Quote = quotes[0]
 		}
 	}
@@ -48,8 +48,8 @@ func (f *Feeds) staleHome(ctx context.Context, user string, q Query) (page Page,
 	return page, len(page.Items) > 0
 }
 
-// held returns the live tweets among ids that are in memory and that a viewer sees.
-func (f *Feeds) held(ctx context.Context, v Viewer, ids []int64) []*tweetcache.Item {
-	items, _ := f.Sift(ctx, v, f.Tweets.Held(ctx, ids)) // With a Circle it asks SQL nothing, and cannot fail.
+// visibleInMemory returns the live tweets among ids that are in memory and that a viewer sees.
+func (f *Feeds) visibleInMemory(ctx context.Context, v Viewer, ids []int64) []*tweetcache.Item {
+	items, _ := f.Filter(ctx, v, f.Tweets.InMemory(ctx, ids)) // With a Circle it asks SQL nothing, and cannot fail.
 	return items
 }

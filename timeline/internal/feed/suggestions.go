@@ -44,7 +44,7 @@ func (d *Discovery) Suggestions(ctx context.Context, user string, limit int) ([]
 	}
 	tweets, err := d.candidates(ctx, v, graph, nil)
 	if err == nil {
-		tweets, err = d.best(ctx, v, bestOfEach(tweets, unwanted))
+		tweets, err = d.recommendable(ctx, v, bestOfEach(tweets, unwanted))
 	}
 	if err != nil {
 		return nil, err
@@ -57,7 +57,8 @@ func (d *Discovery) Suggestions(ctx context.Context, user string, limit int) ([]
 	return d.active(ctx, ranked[:min(len(ranked), limit+spareSuggestions)], limit)
 }
 
-// bestOfEach keeps the first few candidates of each author who is wanted. One would do, if none were hidden.
+// bestOfEach keeps the first few candidates of each wanted author. Only one is needed, but the first may turn
+// out to be hidden.
 func bestOfEach(ranked []rank.Candidate, unwanted func(changelog.UserHash) bool) []rank.Candidate {
 	const few = 2
 	counts := map[uint64]int{}
@@ -67,14 +68,15 @@ func bestOfEach(ranked []rank.Candidate, unwanted func(changelog.UserHash) bool)
 	})
 }
 
-// friendsOfFriends counts whom some of those whom a viewer follows follow. The sample is the same at each call, and differs between viewers.
+// friendsOfFriends takes a sample of the users whom a viewer follows, and counts how many of them follow each
+// account. The sample is the same at each call, and differs between viewers.
 func (d *Discovery) friendsOfFriends(ctx context.Context, v Viewer, follows []string) (map[string]int, error) {
 	friends := make([]rank.Peer, len(follows))
 	for i, name := range follows {
 		friends[i].User = rank.User{Key: uint64(changelog.HashUser(name) ^ v.Circle.Self), Name: name}
 	}
 	slices.SortFunc(friends, func(a, b rank.Peer) int { return cmp.Compare(a.Key, b.Key) })
-	friends, err := d.heeded(ctx, v, friends[:min(len(friends), maxFriends)])
+	friends, err := d.visiblePeers(ctx, v, friends[:min(len(friends), maxFriends)])
 	if err != nil {
 		return nil, err
 	}

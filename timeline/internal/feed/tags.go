@@ -39,11 +39,12 @@ func (h *home) nextWithTags(n int) (span.Span, error) {
 }
 
 // TagsOf returns a page of the hashtags that a user follows.
-func (f *Feeds) TagsOf(ctx context.Context, user string, q Query) (People, error) {
+func (f *Feeds) TagsOf(ctx context.Context, user string, q Query) (NamePage, error) {
 	return f.ownNames(ctx, user, store.FollowsTag, q)
 }
 
-// tagHints returns candidates among the public tweets of the hashtags in a viewer's circle. They are not yet sifted.
+// tagHints returns candidates among the public tweets of the hashtags that a viewer follows. They have not
+// been through Filter yet.
 func (d *Discovery) tagHints(ctx context.Context, v Viewer, g *rank.Graph) ([]rank.Hint, error) {
 	tags := v.Circle.Tags
 	if len(tags) == 0 || d.Weights[rank.Hashtag] == 0 {

@@ -13,7 +13,7 @@ func (f *Feeds) User(ctx context.Context, viewer, user string, q Query) (Page, e
 	if err := check.User(user); err != nil {
 		return Page{}, err
 	}
-	return f.tweetsBy(ctx, Viewer{ID: viewer, Mutes: true, Opened: user}, user, q)
+	return f.tweetsBy(ctx, Viewer{ID: viewer, Mutes: true, opened: user}, user, q)
 }
 
 // tweetsBy returns a page of the tweets of a user or a group.
@@ -31,7 +31,7 @@ func (f *Feeds) tweetsBy(ctx context.Context, v Viewer, key string, q Query) (Pa
 	if err != nil {
 		return Page{}, err
 	}
-	circle, err := f.circle(ctx, v, strangers{key: true})
+	circle, err := f.circle(ctx, v, accountsToAsk{key: true})
 	if err != nil {
 		return Page{}, err
 	}
@@ -41,12 +41,12 @@ func (f *Feeds) tweetsBy(ctx context.Context, v Viewer, key string, q Query) (Pa
 	}
 	without := store.Without{FollowersOnly: circle != nil && !store.IsGroup(key) && !circle.Followed.Has(account.Hash)}
 	loaded, db := 0, f.DB.AsOf(head)
-	return f.fill(ctx, w, recipe{
+	return f.fill(ctx, w, feedSpec{
 		viewer: &v,
 		source: func(n int) (span.Span, error) {
 			loaded += n
 			return db.TweetsBy(ctx, key, without, w.Before, w.after, n)
 		},
-		spent: func() bool { return loaded >= MaxSkipped },
+		spent: func() bool { return loaded >= maxSkipped },
 	})
 }

@@ -13,14 +13,14 @@ import (
 )
 
 // ListsOf returns a page of the names of a user's lists.
-func (f *Feeds) ListsOf(ctx context.Context, user string, q Query) (People, error) {
+func (f *Feeds) ListsOf(ctx context.Context, user string, q Query) (NamePage, error) {
 	return f.ownNames(ctx, user, store.OwnsList, q)
 }
 
 // ownNames returns a page of the targets of a user's relations, of a kind whose targets are not accounts.
-func (f *Feeds) ownNames(ctx context.Context, user string, k store.Kind, q Query) (People, error) {
+func (f *Feeds) ownNames(ctx context.Context, user string, k store.Kind, q Query) (NamePage, error) {
 	return nameList(q, func(after string, n int) ([]string, error) { return f.DB.Targets(ctx, user, k, after, n) },
-		func(names []string) ([]*string, error) { return f.siftUsers(ctx, "", names) })
+		func(names []string) ([]*string, error) { return f.filterUsers(ctx, "", names) })
 }
 
 // findList refuses a list that does not exist.
@@ -37,12 +37,12 @@ func (f *Feeds) findList(ctx context.Context, owner, name string) error {
 }
 
 // ListMembers returns a page of those members of a list whom its owner may know of.
-func (f *Feeds) ListMembers(ctx context.Context, owner, name string, q Query) (People, error) {
+func (f *Feeds) ListMembers(ctx context.Context, owner, name string, q Query) (NamePage, error) {
 	if err := f.findList(ctx, owner, name); err != nil {
-		return People{}, err
+		return NamePage{}, err
 	}
 	return nameList(q, func(after string, n int) ([]string, error) { return f.DB.ListMembers(ctx, owner, name, after, n) },
-		func(users []string) ([]*string, error) { return f.siftUsers(ctx, owner, users) })
+		func(users []string) ([]*string, error) { return f.filterUsers(ctx, owner, users) })
 }
 
 // ListTweets returns a page of those tweets and retweets of a list's members that its owner sees.
@@ -61,30 +61,30 @@ func (f *Feeds) ListTweets(ctx context.Context, owner, name string, q Query) (Pa
 	}
 	w.begin(head)
 	loaded, db := 0, f.DB.AsOf(head)
-	circle, sources, sieve, err := f.listSources(ctx, db, owner, name)
+	circle, sources, filter, err := f.listSources(ctx, db, owner, name)
 	if err != nil {
 		return Page{}, err
 	}
-	return f.fill(ctx, w, recipe{
+	return f.fill(ctx, w, feedSpec{
 		viewer: &Viewer{ID: owner, Mutes: true, Circle: circle},
 		source: func(n int) (span.Span, error) {
 			loaded += n
-			return db.Newest(ctx, sources, sieve, w.Before, w.after, n)
+			return db.Newest(ctx, sources, filter, w.Before, w.after, n)
 		},
-		spent: func() bool { return loaded >= MaxSkipped },
+		spent: func() bool { return loaded >= maxSkipped },
 	})
 }
 
 // listSources returns the owner's circle, and the members of a list who are not hidden from the owner. The filter
 // would leave out the tweets of those who are, but only after loading them all.
-func (f *Feeds) listSources(ctx context.Context, db store.Queries, owner, name string) (circle *privacy.Circle, sources []string, sieve store.Sieve, err error) {
+func (f *Feeds) listSources(ctx context.Context, db store.Queries, owner, name string) (circle *privacy.Circle, sources []string, filter store.HomeFilter, err error) {
 	others, err := db.Circle(ctx, owner)
 	if err != nil {
-		return nil, nil, sieve, err
+		return nil, nil, filter, err
 	}
 	members, err := db.ListMembers(ctx, owner, name, "", check.MaxListMembers)
 	if err != nil {
-		return nil, nil, sieve, err
+		return nil, nil, filter, err
 	}
 	accounts, err := f.Accounts.Get(ctx, members)
 	circle = new(privacy.NewCircle(owner, others))
@@ -93,5 +93,5 @@ func (f *Feeds) listSources(ctx context.Context, db store.Queries, owner, name s
 			sources = append(sources, a.Key)
 		}
 	}
-	return circle, sources, store.Sieve{Heard: append([]string{owner}, sources...), Hidden: slices.Concat(others[store.Mutes], others[store.Blocks])}, err
+	return circle, sources, store.HomeFilter{Included: append([]string{owner}, sources...), Hidden: slices.Concat(others[store.Mutes], others[store.Blocks])}, err
 }

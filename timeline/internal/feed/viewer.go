@@ -14,19 +14,21 @@ type Viewer struct {
 	ID string
 	// Circle is all of the viewer's relations. Without it, SQL is asked about those that matter.
 	Circle *privacy.Circle
-	// Mutes says that the read leaves out those whom the viewer has muted, apart from the user Opened.
+	// Mutes says that the read leaves out the users whom the viewer has muted. opened is exempt: it is the
+	// user whose own page or tweet the viewer has opened.
 	Mutes  bool
-	Opened string
+	opened string
 }
 
-// Sift is the filter of every read: it returns those of items that a viewer sees, in the same array.
-func (f *Feeds) Sift(ctx context.Context, v Viewer, items []*tweetcache.Item) ([]*tweetcache.Item, error) {
+// Filter returns those of items that a viewer sees, in the same array. Every read passes its tweets through
+// it.
+func (f *Feeds) Filter(ctx context.Context, v Viewer, items []*tweetcache.Item) ([]*tweetcache.Item, error) {
 	if v.ID == "" {
 		return items, nil
 	}
 	circle := v.Circle
 	if circle == nil {
-		asked := strangers{}
+		asked := accountsToAsk{}
 		for _, it := range items {
 			asked.addKeepers(it)
 			asked.addKeepers(it.Shown())
@@ -36,7 +38,7 @@ func (f *Feeds) Sift(ctx context.Context, v Viewer, items []*tweetcache.Item) ([
 			return nil, err
 		}
 	}
-	muted := func(a *tweetcache.Account) bool { return v.Mutes && circle.Mutes(a.Hash) && a.Key != v.Opened }
+	muted := func(a *tweetcache.Account) bool { return v.Mutes && circle.Mutes(a.Hash) && a.Key != v.opened }
 	return slices.DeleteFunc(items, func(it *tweetcache.Item) bool {
 		var original []privacy.Gate
 		if it.Of != nil {
@@ -52,30 +54,25 @@ func (f *Feeds) visible(ctx context.Context, v Viewer, ids []int64) ([]*tweetcac
 	if err != nil {
 		return nil, err
 	}
-	return f.Sift(ctx, v, items)
+	return f.Filter(ctx, v, items)
 }
 
-func byID(items []*tweetcache.Item) map[int64]*tweetcache.Item {
-	found := make(map[int64]*tweetcache.Item, len(items))
-	for _, it := range items {
-		found[it.ID] = it
-	}
-	return found
+// accountsToAsk holds the accounts whose relations with a viewer must be read from SQL. The value is true if
+// the account has a restricted gate, so that it also matters whether the viewer follows it.
+type accountsToAsk map[string]bool
+
+func (s accountsToAsk) add(key string, gates []privacy.Gate) {
+	s[key] = s[key] || !privacy.Public(gates)
 }
 
-// strangers holds the accounts to ask SQL about, each with whether following it matters.
-type strangers map[string]bool
-
-func (s strangers) add(key string, gates []privacy.Gate) { s[key] = s[key] || !privacy.Public(gates) }
-
-func (s strangers) addKeepers(it *tweetcache.Item) {
+func (s accountsToAsk) addKeepers(it *tweetcache.Item) {
 	for i, keeper := range it.Keepers {
 		s.add(keeper.Key, it.Gates[i:i+1])
 	}
 }
 
 // circle returns enough of a viewer's relations to decide about some accounts.
-func (f *Feeds) circle(ctx context.Context, v Viewer, asked strangers) (*privacy.Circle, error) {
+func (f *Feeds) circle(ctx context.Context, v Viewer, asked accountsToAsk) (*privacy.Circle, error) {
 	if v.ID == "" || v.Circle != nil {
 		return v.Circle, nil
 	}
@@ -95,7 +92,7 @@ type relationProbe struct {
 	existing map[store.Relation]bool
 }
 
-// existing shares one query with all concurrent callers.
+// existing reports which of some relations exist. It shares one query with all concurrent callers.
 func (f *Feeds) existing(ctx context.Context, wanted []store.Relation) (map[store.Relation]bool, error) {
 	if len(wanted) == 0 {
 		return nil, nil

@@ -43,7 +43,8 @@ type Timeline struct {
 	View
 	// Epoch is 0 if there is no timeline.
 	Epoch int64
-	// Built is the change that it was built at, and Mark is how far fan-out has got.
+	// Built is the number of the change at which the timeline was built. Mark is the last change that fan-out
+	// has applied to its shard.
 	Built, Mark int64
 }
 

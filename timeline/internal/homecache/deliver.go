@@ -26,7 +26,8 @@ var (
 	voidScript    = redis.NewScript(lua.Source("timeline_void"))
 )
 
-// ErrOutOfTurn says that a shard is no longer as its ShardState had it.
+// ErrOutOfTurn says that a shard has changed since its ShardState was read, as when another worker has moved
+// its mark.
 var ErrOutOfTurn = errors.New("the shard has moved")
 
 // Edits is what one round of fan-out does to the timelines of a shard.

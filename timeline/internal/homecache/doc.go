@@ -1,13 +1,13 @@
-// Package homecache is the Redis side of home timelines: their keys and scripts.
+// Package homecache is the Redis side of home timelines. It holds their keys, and runs their scripts.
 //
-// Each active reader has a timeline, which lists the newest tweets of the authors
-// that are pushed, and a view, which says whom the reader follows and hides. One
-// round trip reads both, and that is all that a page needs to know of its reader.
+// Each active reader has two keys. The timeline lists the newest tweets that fan-out has pushed to the
+// reader. The view says whom the reader follows, mutes and blocks. One round trip reads both, and a
+// page needs to know nothing else about its reader.
 //
-// Readers are spread over shards. A shard's mark is the last change that fan-out has
-// applied to all its timelines, by delivering to them or by dropping them. Whatever
-// came later, a reader finds in the change log. The mark shares a hash slot with
-// the timelines, so a Redis that goes back in time takes the mark back with it.
+// Readers are spread over shards. Each shard has a mark, which is a watermark: the last change that
+// fan-out has applied to all the shard's timelines, by delivering to them or by dropping them. A reader
+// finds every later change in the change log. The mark is in the same hash slot as the timelines, so
+// when Redis goes back in time, the mark goes back with them.
 //
-// Nothing depends on Redis for being right, so to a reader a failure is only a miss.
+// No answer depends on Redis to be right, so a reader treats a failure of Redis as a cache miss.
 package homecache

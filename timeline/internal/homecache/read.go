@@ -20,7 +20,7 @@ type Page struct {
 	Before int64
 	N      int
 
-	// These are the answer.
+	// Read sets these. Reachable is false if the shard's node did not answer.
 	Timeline
 	Reachable bool
 }
@@ -80,10 +80,10 @@ func (c *Cache) read(ctx context.Context, pages []*Page, eval func(context.Conte
 	return unloaded
 }
 
-// askNewest reads a first page as timeline_page.lua would, but with plain commands,
-// which cost Redis less. Their order stands in for the script's atomicity. The shard
-// comes before the ids, so its mark vouches for no more than they hold. The header is
-// read before and after them, to notice a rebuild in between.
+// askNewest reads a first page as timeline_page.lua would, but with plain commands, which cost Redis less.
+// Their order makes up for the lack of atomicity. The shard's mark is read before the ids, so it never claims
+// more than they hold. The timeline's header is read before and after the ids, to notice a rebuild in
+// between.
 func (c *Cache) askNewest(ctx context.Context, pipe redis.Pipeliner, shard *redis.SliceCmd, p *Page) reply {
 	key := c.Keys.Timeline(p.User)
 	header := pipe.LIndex(ctx, key, 0)

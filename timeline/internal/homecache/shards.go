@@ -54,7 +54,8 @@ func (c *Cache) VoidShard(ctx context.Context, shard int) error {
 	return c.rdb.Del(ctx, c.Keys.Shard(shard)).Err()
 }
 
-// Lease makes name one of the workers for a time, or with 0 no longer, and returns them all.
+// Lease registers name as a worker of fan-out for d, or removes it if d is 0. It returns the names of all
+// workers.
 func (c *Cache) Lease(ctx context.Context, name string, d time.Duration) (workers []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

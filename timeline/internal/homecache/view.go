@@ -12,7 +12,8 @@ import (
 // View says whose tweets make up a reader's home timeline.
 type View struct {
 	privacy.Circle
-	// Pulled are those followed whose tweets are not in the cached timeline, without the hidden.
+	// Pulled are the followed accounts whose tweets are not in the cached timeline, and which the reader does
+	// not hide.
 	Pulled []string
 }
 

@@ -24,7 +24,7 @@ type batch struct {
 	changedActs map[store.ActKey]bool
 	// changed holds the notifications to save, each with whether it has a new act.
 	changed map[store.NotificationKey]bool
-	// shrunk holds those that have lost their newest act.
+	// shrunk holds the notifications that have lost their newest act.
 	shrunk map[store.NotificationKey]bool
 }
 
@@ -34,7 +34,7 @@ func keyOf(c changelog.Entry) store.ActKey {
 
 func grouped(t store.ActType) bool { return t <= store.ActFollow }
 
-// apply stores the acts among changes. The number of statements does not depend on how many they are.
+// apply stores the acts among changes. The number of statements does not depend on the number of acts.
 func apply(ctx context.Context, tx *store.Tx, changes []changelog.Entry) error {
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c changelog.Entry) bool {
 		return (c.Kind != changelog.Acted && c.Kind != changelog.Undone) || c.Other == ""

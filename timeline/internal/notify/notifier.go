@@ -11,11 +11,12 @@ import (
 
 const (
 	consumerName = "notifications"
-	// These bound a batch of the consumer. Where writes wait for it, it is smaller.
+	// These bound the changes of one batch. The bound is lower on SQLite, where every write waits for the
+	// batch.
 	batchChanges          = 1 << 13
 	batchChangesOneWriter = 1 << 10
-	// Lifetime is how long a notification is kept after its first act.
-	Lifetime = 90 * 24 * time.Hour
+	// lifetime is how long a notification is kept after its first act.
+	lifetime = 90 * 24 * time.Hour
 	// deleteStep bounds the notifications, and the acts, that one transaction deletes.
 	deleteStep = 1000
 )
@@ -37,7 +38,8 @@ func New(db *store.DB, log *changelog.Log) *Notifier {
 	})}
 }
 
-// MarkRead marks a user's notifications as read, up to a number. Those to come stay unread, however high it is.
+// MarkRead marks a user's notifications as read, up to a number. However high the number is, future
+// notifications stay unread.
 func (n *Notifier) MarkRead(ctx context.Context, user string, upTo int64) error {
 	newest, err := n.db.Notifications(ctx, user, span.Top, 0, 1)
 	if err != nil || len(newest) == 0 {
@@ -46,10 +48,10 @@ func (n *Notifier) MarkRead(ctx context.Context, user string, upTo int64) error 
 	return n.db.Write(ctx, func(tx *store.Tx) error { return tx.RaiseReadSeq(ctx, user, min(upTo, newest[0].Seq)) })
 }
 
-// Sweep deletes the notifications that have outlived Lifetime.
+// Sweep deletes the notifications that have outlived lifetime.
 func (n *Notifier) Sweep(ctx context.Context, now time.Time) error {
 	return n.delete(ctx, func() ([]store.Notification, error) {
-		return n.db.NotificationsUntil(ctx, now.Add(-Lifetime), deleteStep)
+		return n.db.NotificationsUntil(ctx, now.Add(-lifetime), deleteStep)
 	})
 }
 

@@ -19,7 +19,8 @@ func Questions(relations []store.Relation, viewer, keeper string, restricted boo
 	return relations
 }
 
-// Answered returns the circle of a viewer who has those of the relations asked that exist.
+// Answered builds a viewer's circle from the answers to Questions. The circle holds those of the asked
+// relations that exist.
 func Answered(viewer string, asked []store.Relation, existing map[store.Relation]bool) *Circle {
 	var others store.Others
 	for _, r := range asked {

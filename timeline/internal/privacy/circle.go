@@ -11,7 +11,7 @@ import (
 // The nil Circle is that of no viewer, and sees everything.
 type Circle struct {
 	Self changelog.UserHash
-	// Followed are the viewer, those followed, and the viewer's groups.
+	// Followed holds the viewer, the users whom the viewer follows, and the viewer's groups.
 	Followed changelog.UserSet
 	Muted    changelog.UserSet
 	// Blocked are those whom the viewer blocks, and those who block the viewer.
@@ -40,18 +40,19 @@ func (c *Circle) Mutes(user changelog.UserHash) bool { return c != nil && c.Mute
 // Receives reports whether a tweet belongs in the viewer's home, if it may be seen at all.
 // It needs the whole circle.
 func (c *Circle) Receives(source changelog.UserHash, t changelog.Ties) bool {
-	return c.hears(source) && c.Accepts(t)
+	return c.includes(source) && c.Accepts(t)
 }
 
-// Accepts is Receives for a source that the viewer follows and does not hide.
+// Accepts reports whether a tweet's ties let it into the viewer's home. It assumes that the viewer follows
+// the tweet's source and does not hide it.
 func (c *Circle) Accepts(t changelog.Ties) bool {
 	if t.Replied != 0 { // Here Cited is the author of a reply in a group.
-		return c.hears(t.Replied) && (t.Cited == 0 || c.hears(t.Cited))
+		return c.includes(t.Replied) && (t.Cited == 0 || c.includes(t.Cited))
 	}
 	return t.Cited == 0 || !c.hides(t.Cited)
 }
 
-func (c *Circle) hears(account changelog.UserHash) bool {
+func (c *Circle) includes(account changelog.UserHash) bool {
 	return c.Followed.Has(account) && !c.hides(account)
 }
 

@@ -1,17 +1,19 @@
-// Package privacy decides who sees a tweet. Every page, lookup, list, stream and
-// notification asks Circle.Sees, and the trends ask Public.
+// Package privacy decides who sees a tweet. Every page, lookup, list, stream and notification asks
+// Circle.Sees, where a Circle is the viewer's relations. The trends ask Public.
 //
-// A tweet stands behind gates, one for each account that has a say in who sees it:
-// its author, each author of the tweets that it replies under, and its group. A viewer
-// sees the tweet by passing all of them.
+// Several accounts can have a say in who sees a tweet: its author, the author of each tweet above it in
+// its thread, and its group. Each of them puts a gate before the tweet, and is that gate's keeper. A
+// viewer must pass all the gates to see the tweet.
 //
 //	A gate is     when                                          and lets through
 //	closed        its keeper is suspended                       nobody
-//	restricted    its keeper is protected or a private group,   the keeper, and the
+//	restricted    its keeper is protected or a private group,   the keeper, and the keeper's
 //	              or wrote for followers only                   followers or members
 //	open          otherwise                                     everybody
 //
-// No gate lets a viewer through across a block. A tweet is public when all its gates
-// are open. A retweet also stands behind its original's gates, and is seen only while
-// the original is public.
+// No gate lets through a viewer who blocks its keeper or is blocked by its keeper. A tweet is public
+// when all its gates are open. A retweet also stands behind the gates of its original, and is seen only
+// while the original is public.
+//
+// For example, when Bob replies to Ada, whose account is protected, only Ada and her followers see the reply.
 package privacy

@@ -24,13 +24,13 @@ type Graph struct {
 	byKey   map[uint64]int32
 	popular []int32
 	size    int
-	// slots lends out the arrays of tallies.
+	// slots is a pool of the index arrays that sparse maps use.
 	slots sync.Pool
 }
 
 type tweetNode struct {
 	author int32
-	// boost is the square root of the heat, and rarity is 1 over that of the number of acts.
+	// boost is the square root of the tweet's heat. rarity is 1 over the square root of its number of acts.
 	boost, rarity float32
 	private       bool
 	// actors are newest first, without the author.
@@ -47,17 +47,6 @@ type userNode struct {
 type entry struct {
 	node   int32
 	weight float32
-}
-
-// heaviestFirst is a total order, so that the same tweets always give the same ranking.
-func heaviestFirst(a, b entry) int {
-	switch {
-	case a.weight > b.weight:
-		return -1
-	case a.weight < b.weight:
-		return 1
-	}
-	return int(b.node - a.node)
 }
 
 // NewGraph returns the graph of tweets at a time. It sorts tweets.
@@ -127,7 +116,8 @@ func (g *Graph) listPopular() {
 	}
 }
 
-// lastIf returns a positive weight as it is or, if last is set, as one that is below all those and keeps its order.
+// lastIf returns a positive weight unchanged. If last is set, it returns a negative weight instead, which
+// sorts below every positive one and keeps its order among the other negative ones.
 func lastIf(last bool, weight float32) float32 {
 	if last {
 		return -1 / weight
@@ -137,7 +127,8 @@ func lastIf(last bool, weight float32) float32 {
 
 // Hottest returns the n hottest of some tweets. writtenAt gives a tweet's time.
 //
-// Those that are private come last. So do those that the graph lacks though they are older than it, such as replies.
+// Private tweets come last. So do tweets that are older than the graph and yet are not in it, such as
+// replies.
 func (g *Graph) Hottest(ids []int64, n int, writtenAt func(id int64) int64) []int64 {
 	if len(ids) <= n {
 		return ids

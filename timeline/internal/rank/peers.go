@@ -9,7 +9,8 @@ const (
 	actorsEach = 128
 	// maxPeers bounds the similar users, and likewise the followed ones.
 	maxPeers = 100
-	// authorBond is how many times more engaging with a tweet ties the reader to its author than to its other actors.
+	// authorBond is how many times more strongly an act on a tweet ties the reader to the tweet's author than
+	// to the others who acted on it.
 	authorBond = 3
 )
 
@@ -28,11 +29,11 @@ func (g *Graph) peers(entries []entry) []Peer {
 	return peers
 }
 
-// Similar returns the users whose acts are most like a reader's. Each weighs the square of a
-// cosine similarity, in which a shared tweet counts for more if it is recent and has few acts.
+// Similar returns the users whose acts are most like a reader's. A user's weight is the square of a cosine
+// similarity, in which a shared tweet counts for more if it is recent and has few acts.
 func (g *Graph) Similar(reader uint64) []Peer {
 	seeds := g.actsOf(reader, actsEach)
-	overlaps := newTally[float32](g, len(seeds)*actorsEach/4)
+	overlaps := newSparseMap[float32](g, len(seeds)*actorsEach/4)
 	defer overlaps.release()
 	for _, seed := range seeds {
 		t := &g.tweets[seed.node]
@@ -52,7 +53,7 @@ func (g *Graph) Similar(reader uint64) []Peer {
 	return g.peers(entries)
 }
 
-// Followed returns those of the users whom a reader follows that acted last.
+// Followed returns the most recently active of the users whom a reader follows.
 func (g *Graph) Followed(reader uint64, follows iter.Seq[uint64]) []Peer {
 	var entries []entry
 	for key := range follows {

@@ -40,7 +40,7 @@ type Candidate struct {
 	boost float64
 }
 
-// evidence is what speaks for one tweet.
+// evidence holds the signals in favour of one tweet.
 type evidence struct {
 	signals [TweetReasons]float32
 	hint    Reason
@@ -74,7 +74,7 @@ func saturate(count float32) float32 { return count / (1 + count) }
 // Rank returns a reader's candidates, each once. The best come first, except that those past
 // their author's share come last. It leaves out what the reader is known to have written, liked or retweeted.
 func (g *Graph) Rank(r Reader, w Weights) []Candidate {
-	found := newTally[evidence](g, len(g.popular)+(len(r.Similar)+len(r.Followed))*actsEach/4)
+	found := newSparseMap[evidence](g, len(g.popular)+(len(r.Similar)+len(r.Followed))*actsEach/4)
 	defer found.release()
 	g.gather(found, r)
 	outside := map[int64]*evidence{}
@@ -116,7 +116,7 @@ func (g *Graph) Rank(r Reader, w Weights) []Candidate {
 }
 
 // gather notes the candidates that the graph itself gives: the popular tweets, and those of the peers.
-func (g *Graph) gather(found *tally[evidence], r Reader) {
+func (g *Graph) gather(found *sparseMap[evidence], r Reader) {
 	for _, node := range g.popular {
 		found.at(node)
 	}

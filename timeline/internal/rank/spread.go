@@ -25,8 +25,9 @@ func surplusLast[T any](list []T, author func(T) uint64) []T {
 	return append(kept, surplus...)
 }
 
-// Spread reorders candidates in place. Each place gets the best one whose author has none of the
-// authorGap places before it. If there are too few authors for that, it gets the best of the author who has waited longest.
+// Spread reorders candidates in place. Each position gets the best candidate whose author is not in the
+// authorGap positions before it. If there are too few authors for that, it gets the best candidate of the
+// author who has waited longest.
 func Spread(ranked []Candidate) {
 	for place := range ranked {
 		recent := ranked[max(place-authorGap, 0):place]

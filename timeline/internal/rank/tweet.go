@@ -53,7 +53,8 @@ func actHeat(age int64) float64 {
 	return decay(age, quickHalfLife) + lastingShare*decay(age, lastingHalfLife)
 }
 
-// heat counts writing the tweet as an act. It takes the earlier acts to be evenly spread in time.
+// heat returns the number of acts on the tweet, each decayed by its age. Writing the tweet counts as an act.
+// The Earlier acts are assumed to be evenly spread in time.
 func (t *Tweet) heat(now int64) float64 {
 	heat, young, old := actHeat(now-t.At), now-t.At, now-t.At
 	for _, a := range t.Acts {
@@ -66,7 +67,8 @@ func (t *Tweet) heat(now int64) float64 {
 	return heat
 }
 
-// Worth says which tweets to keep when there is no room for all: those with many acts, and recent ones.
+// Worth returns a value by which to choose the tweets to keep when there is no room for all. It is higher for
+// tweets with many acts, and with recent ones.
 func (t *Tweet) Worth(now int64) float64 {
 	const unanswered = 0.1 // what a tweet with no acts counts for
 	last := t.At

@@ -29,7 +29,7 @@ func bare(s string) string {
 	return s
 }
 
-// accented is bare, but keeps the accents. It is only for comparing.
+// accented simplifies text as bare does, but keeps the accents. This form is only compared, and never stored.
 func accented(s string) string { return simplify(s, true) }
 
 func simplify(s string, keepAccents bool) string {

@@ -15,7 +15,8 @@ import (
 // maxBlockIDs keeps a block small enough to stay in its page, and cheap to rewrite.
 const maxBlockIDs = 128
 
-// termOf may give two tokens one term, since every candidate is checked against its text.
+// termOf returns a token's key in the index. A collision is harmless, since every candidate is checked
+// against its text.
 func termOf(token string) int64 { return int64(xxh3.HashString(token)) }
 
 // Postings says which tweets have which terms.

@@ -14,11 +14,12 @@ import (
 const (
 	consumerName = "search"
 
-	// These bound a batch of the consumer. Where writes wait for it, it is smaller.
+	// These bound one batch of the consumer. The bound is lower on SQLite, where every write waits for the
+	// batch.
 	batchChanges          = 1 << 14
 	batchChangesOneWriter = 1 << 10
 	batchTextBytes        = 1 << 20 // of the tweets to add
-	batchRemovals         = 1 << 11 // postings, each of which rewrites a block
+	batchRemovals         = 1 << 11 // of postings, each of which rewrites a block
 	// These say how many tweets are read before a batch's size is checked again.
 	postedAtOnce  = 1000
 	changedAtOnce = 8

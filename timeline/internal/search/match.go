@@ -84,7 +84,7 @@ func (c *candidate) same(got, want unit) bool {
 	return c.accented(want.text) == want.bare || c.accented(want.text) == c.accented(got.text)
 }
 
-// accented is cached, since a phrase may be compared with each word many times.
+// accented caches the function accented, since a phrase may be compared with each word many times.
 func (c *candidate) accented(word string) string {
 	if c.accents == nil {
 		c.accents = map[string]string{}

@@ -17,7 +17,7 @@ type lookup struct {
 	outdated string
 }
 
-// union is lists of which at least one has each match of a query.
+// union is a set of lists such that every match of a query is in at least one of them.
 type union []lookup
 
 // plan returns the unions to intersect for a query's clauses, the likely shortest first.
@@ -46,8 +46,8 @@ func plan(clauses []clause) (chosen []union) {
 	return chosen
 }
 
-// unions returns those that hold every match of the term. A pair of characters is
-// rarer than either, so it stands for both.
+// unions returns the unions that each hold every match of the term. A pair of characters is rarer than either
+// of its characters, so the pair is looked up in place of both.
 func (t term) unions() (all []union) {
 	add := func(token, outdated string) {
 		all = append(all, union{{token: clip(token), outdated: clip(outdated)}})

@@ -96,5 +96,5 @@ func firstIDAt(t time.Time) int64 {
 	if !t.Before(snowflake.End) {
 		return span.Top
 	}
-	return snowflake.New(t.UnixMilli(), 0)
+	return snowflake.FirstAt(t)
 }

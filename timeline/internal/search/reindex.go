@@ -8,7 +8,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// Update is what turns the terms that the first release stored for a text into the present ones.
+// Update holds the terms to remove and to add, to turn what the first release indexed for a text into its
+// present terms.
 type Update struct{ removed, added []int64 }
 
 // UpdateOf returns the update for a text.

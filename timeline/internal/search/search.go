@@ -171,8 +171,8 @@ func intersect(lists []span.Span) span.Span {
 	return lead
 }
 
-// matches reads candidates from SQL, not through the tweet cache, which a search
-// for a common word would otherwise fill with tweets that nobody is shown.
+// matches returns the candidates that match the query. It reads them from SQL and not through the tweet
+// cache, which a search for a common word would fill with tweets that nobody is shown.
 func (s *Search) matches(ctx context.Context, candidates span.Span) (span.Span, error) {
 	tweets, err := s.db.Tweets(ctx, candidates.IDs)
 	var ids []int64

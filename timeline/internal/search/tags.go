@@ -53,7 +53,7 @@ func (c *Tags) Apply(changes []changelog.Entry) {
 	c.apply(changes)
 }
 
-// apply takes whole commits. It changes nothing twice, so it may be given them again.
+// apply updates the cached lists, and must be given whole commits. It is idempotent.
 func (c *Tags) apply(changes []changelog.Entry) {
 	var subject changelog.Kind
 	for _, change := range changes {
@@ -134,7 +134,8 @@ func (c *Tags) Recent(ctx context.Context, tags []string) (map[string]span.Span,
 	return lists, nil
 }
 
-// read returns, beside each of tags, the top of its list between two ids as of head, from so many blocks.
+// read returns, at the index of each of tags, the newest tweets with that hashtag between two ids, as of
+// head. It reads at most the given number of blocks for each.
 func (c *Tags) read(ctx context.Context, head store.Head, tags []string, before, after int64, blocks int) ([]span.Span, error) {
 	if len(tags) == 0 {
 		return nil, nil

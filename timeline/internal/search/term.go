@@ -27,7 +27,8 @@ type term struct {
 	operator string
 	// enclosed says that the term follows another inside parentheses, or that a minus stands before those.
 	enclosed bool
-	// stray says that the term is one punctuation mark, as French puts after a space.
+	// stray says that the term is a lone punctuation mark, such as the question mark that French puts after a
+	// space.
 	stray bool
 }
 

@@ -1,6 +1,6 @@
-// Package snowflake lays out tweet ids: 41 bits of milliseconds since 2006,
-// which last until 2075, above 22 bits of a serial number.
+// Package snowflake defines the layout of tweet ids. The high 41 bits count the milliseconds since
+// 2006, which lasts until 2075. The low 22 bits hold a serial number.
 //
-// There are no node numbers. The serial comes from a counter in SQL, and the primary
-// key refuses a repeat, so ids stay unique whatever any clock does.
+// Unlike other Snowflake ids, these hold no node number. The serial number comes from a counter in SQL,
+// and the primary key refuses a repeated id, so ids stay unique whatever any clock does.
 package snowflake

@@ -23,3 +23,6 @@ func New(unixMilli, serial int64) int64 {
 func Time(id int64) time.Time {
 	return time.UnixMilli(id>>serialBits + epochMillis).UTC()
 }
+
+// FirstAt returns the lowest id of a tweet that is no older than t.
+func FirstAt(t time.Time) int64 { return New(t.UnixMilli(), 0) }

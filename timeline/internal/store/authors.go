@@ -27,7 +27,8 @@ func authoredColumns(tweets []*Tweet) []any {
 	return transpose(rows)
 }
 
-// ofEach selects columns of the tweets t that a subquery picks for each source in v.
+// ofEach builds a statement that selects columns of tl_user_tweets t for each source in the table v. picked
+// is the condition, order and limit that choose one source's rows, and end follows the whole query.
 func ofEach(columns, picked, end string, args ...any) statement {
 	const from = ` FROM tl_user_tweets WHERE user_id = v.author AND grouped = 0 AND `
 	s := query(`SELECT v.author, `+columns+` FROM v CROSS JOIN LATERAL (SELECT *`+from+picked+`) t `+end, args...)
@@ -35,55 +36,55 @@ func ofEach(columns, picked, end string, args ...any) statement {
 	return s
 }
 
-// Sieve holds the names by which a home leaves tweets out.
-type Sieve struct {
-	// Heard are the reader and those followed, without the hidden.
-	Heard []string
-	// Hidden are those muted, blocked or blocking.
+// HomeFilter holds the accounts by which a query leaves out the tweets that do not belong in a home.
+type HomeFilter struct {
+	// Included are the reader and the accounts that the reader follows, without those in Hidden.
+	Included []string
+	// Hidden are the users whom the reader mutes or blocks, and those who block the reader.
 	Hidden []string
 }
 
-// maxSieveOnCitus bounds the names that are sent along with each source's query.
-const maxSieveOnCitus = 256
+// maxFilterOnCitus bounds the names that are sent along with each source's query.
+const maxFilterOnCitus = 256
 
-// keeps returns the sieve as a function of a tweet's ties.
-func (s Sieve) keeps() func(cited, replied string) bool {
-	hidden, heard := slices.Sorted(slices.Values(s.Hidden)), slices.Sorted(slices.Values(s.Heard))
+// keeps returns the filter as a Go function of the users whom a tweet cites and replies to.
+func (s HomeFilter) keeps() func(cited, replied string) bool {
+	hidden, included := slices.Sorted(slices.Values(s.Hidden)), slices.Sorted(slices.Values(s.Included))
 	in := func(names []string, name string) bool { _, found := slices.BinarySearch(names, name); return found }
 	return func(cited, replied string) bool {
-		return !in(hidden, cited) && (replied == "" || (in(heard, replied) && (cited == "" || in(heard, cited))))
+		return !in(hidden, cited) && (replied == "" || (in(included, replied) && (cited == "" || in(included, cited))))
 	}
 }
 
-// Newest returns the newest n tweets of sources between two ids. It leaves out those
-// that cite a hidden user, and replies unless both authors are heard.
+// Newest returns the newest n tweets of some authors between two ids. It leaves out tweets that cite a hidden
+// user, and replies unless both authors are included.
 //
-// Asking each source for n would read n times as many index entries as there are
-// sources. So it first asks each for a few, and then goes back only to those all
-// of whose few made the cut, and only as far as the cut.
-func (q Queries) Newest(ctx context.Context, authors []string, sieve Sieve, before, after int64, n int) (span.Span, error) {
-	hidden, heard := `IN (SELECT unnest($5::text[]))`, `IN (SELECT unnest($6::text[]))`
+// Asking every author for n tweets would read n index entries for each author. So Newest first asks each
+// author for a few. It then goes back only to the authors whose few were all among the newest n, and reads
+// only down to the oldest of those n.
+func (q Queries) Newest(ctx context.Context, authors []string, filter HomeFilter, before, after int64, n int) (span.Span, error) {
+	hidden, included := `IN (SELECT unnest($5::text[]))`, `IN (SELECT unnest($6::text[]))`
 	if !q.postgres {
-		hidden, heard = `= ANY($5)`, `= ANY($6)`
+		hidden, included = `= ANY($5)`, `= ANY($6)`
 	}
-	shown := `NOT cited_user ` + hidden + ` AND (replied_user = '' OR (replied_user ` + heard + ` AND (cited_user = '' OR cited_user ` + heard + `)))`
+	shown := `NOT cited_user ` + hidden + ` AND (replied_user = '' OR (replied_user ` + included + ` AND (cited_user = '' OR cited_user ` + included + `)))`
 	var author, cited, replied string
 	var id int64
 	columns, dest := "t.id", []any{&author, &id}
-	sieveArgs, keeps := []any{sieve.Hidden, sieve.Heard}, func(string, string) bool { return true }
-	if q.citus && len(sieve.Hidden)+len(sieve.Heard) > maxSieveOnCitus { // The sieve is applied here, and the span may be short.
-		shown, sieveArgs, keeps = `true`, nil, sieve.keeps()
+	filterArgs, keeps := []any{filter.Hidden, filter.Included}, func(string, string) bool { return true }
+	if q.citus && len(filter.Hidden)+len(filter.Included) > maxFilterOnCitus { // The filter is applied in Go instead, so the span may be short.
+		shown, filterArgs, keeps = `true`, nil, filter.keeps()
 		columns, dest = "t.id, t.cited_user, t.replied_user", append(dest, &cited, &replied)
 	}
 	var prolific []string
-	var sifted []int64
+	var dropped []int64
 	newest := func(authors []string, after int64, each int) (span.Span, error) {
 		var ids []int64
 		taken := map[string]int{}
 		err := q.each(ctx, ofEach(columns, `id < $1 AND id > $2 AND `+shown+` ORDER BY id DESC LIMIT $3`, `ORDER BY t.id DESC LIMIT $4`,
-			append([]any{before, after, each, n + 1}, sieveArgs...)...).over("author", authors), func() {
+			append([]any{before, after, each, n + 1}, filterArgs...)...).over("author", authors), func() {
 			if ids = append(ids, id); !keeps(cited, replied) {
-				sifted = append(sifted, id)
+				dropped = append(dropped, id)
 			}
 			if taken[author]++; taken[author] == each {
 				prolific = append(prolific, author)
@@ -94,10 +95,10 @@ func (q Queries) Newest(ctx context.Context, authors []string, sieve Sieve, befo
 	few := min(n+1, 2+2*n/max(len(authors), 1))
 	rough, err := newest(authors, after, few)
 	if err != nil || few > n {
-		return rough.Without(span.Of(sifted, 0)), err
+		return rough.Without(span.Of(dropped, 0)), err
 	}
 	rest, err := newest(prolific, rough.Floor, n+1)
-	return span.Merge(before, n, rough, rest).Without(span.Of(sifted, 0)), err
+	return span.Merge(before, n, rough, rest).Without(span.Of(dropped, 0)), err
 }
 
 // NewestOfEach returns each author's newest n tweets, newest first, without their places.
@@ -108,8 +109,8 @@ func (q Queries) NewestOfEach(ctx context.Context, authors []string, n int) (map
 		func() { found[a.Source] = append(found[a.Source], a) }, &a.Source, &a.ID, &a.Cited, &a.Replied)
 }
 
-// PublishedAfter returns, for each author, the oldest n tweets above the id beside
-// it that have a place in the log. They are located, and in no set order.
+// PublishedAfter returns, for each author, the oldest n tweets that are above the id at the same index and
+// have a Place in the log. Each Offset is a change number. The tweets are in no set order.
 func (q Queries) PublishedAfter(ctx context.Context, authors []string, ids []int64, n int) (found []*Authored, err error) {
 	var a Authored
 	err = q.each(ctx, ofEach("t.id, t.batch, t.seq, t.cited_user, t.replied_user", `id > v.above AND seq <> 0 ORDER BY id LIMIT $1`, ``, n).over("author, above", authors, ids),
@@ -117,7 +118,7 @@ func (q Queries) PublishedAfter(ctx context.Context, authors []string, ids []int
 	if err != nil {
 		return nil, err
 	}
-	return found, q.Locate(ctx, pluck(found, func(a *Authored) *Place { return &a.Place }))
+	return found, q.locate(ctx, pluck(found, func(a *Authored) *Place { return &a.Place }))
 }
 
 // Without says which of an account's tweets to leave out.

@@ -105,7 +105,7 @@ func (t *Tx) backfillTweets(ctx context.Context, key *backfillKey) (int, error) 
 		}
 	}
 	outdated := only(tweets, func(t *Tweet) bool { return t.Live() && MayBeOutdated(t.Text) })
-	if err := cmp.Or(t.InsertDependents(ctx, dependents), t.exec(ctx, insert("tl_outdated", "id", pluck(outdated, tweetID)))); err != nil {
+	if err := cmp.Or(t.InsertDependents(ctx, dependents), t.exec(ctx, insert("tl_outdated", "id", TweetIDs(outdated)))); err != nil {
 		return 0, err
 	}
 	return len(tweets), t.insertLookups(ctx, tweets)

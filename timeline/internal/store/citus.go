@@ -13,9 +13,10 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// citusSettings take the place of plannerSettings. Citus picks shards by a statement's values, so it must plan
-// each run. And it is left to find the rare deadlock, where by default it would let one write to a table run at a time.
-// A statement gets one connection to each worker, since Citus keeps only one open and would start a backend for every other shard.
+// citusSettings replace plannerSettings on Citus. Citus picks shards by a statement's values, so it must plan
+// each run. Its deadlock prevention would let only one write to a table run at a time, so that is turned off,
+// and Citus detects the rare deadlock instead. A statement gets one connection to each worker, since Citus
+// keeps only one open and would start a backend for every other shard.
 const citusSettings = `set_config('plan_cache_mode', 'force_custom_plan', true), set_config('jit', 'off', true),
 	set_config('citus.enable_deadlock_prevention', 'off', true), set_config('citus.max_adaptive_executor_pool_size', '1', true)`
 

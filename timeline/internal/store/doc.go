@@ -1,9 +1,12 @@
-// Package store holds every SQL statement of the timelines, for PostgreSQL and
-// SQLite, and nothing else: it decides nothing about what may be stored.
+// Package store holds every SQL statement of the timelines, for PostgreSQL and SQLite. It makes no
+// decision about what may be stored or seen.
 //
-// The schema is shardable. The first column of each large table is its distribution
-// key, and leads its only unique index. Rows are reached by any other key through
-// a lookup table, which the same transaction writes:
+// Each statement is written for PostgreSQL, and is translated for SQLite (statement.go) and for Citus
+// (citus.go). Queries can run in a transaction (tx.go), on the primary, or on a read replica (replica.go).
+//
+// The schema can be sharded. The first column of each large table is its distribution key, and is also
+// the first column of its only unique index. To reach rows by any other key, a statement goes through a
+// lookup table, which is written in the same transaction as the rows:
 //
 //	tl_tweets, by id          tl_user_tweets and tl_deleted_tweets, by author or group
 //	                          tl_tweet_names, by external id or row key
@@ -12,9 +15,11 @@
 //	tl_relations, by user     tl_relations_by_target
 //	tl_marks, by user         tl_marks_by_tweet
 //
-// No statement joins tables that have different keys, and none leaves state in its
-// connection: locks and planner settings end with their transaction.
+// A mark is a like or a bookmark. An account is a user or a group.
 //
-// Every error that this package returns is of the kind fault.Unavailable, unless
-// a caller's function gave it another.
+// No statement joins tables that have different distribution keys. No statement leaves state in its
+// connection either: locks and planner settings end with their transaction.
+//
+// Every error of a statement is of the kind fault.Unavailable, unless it came from a caller's function
+// and already had another kind.
 package store

@@ -2,7 +2,8 @@ package store
 
 import "context"
 
-// RecentSubjects returns what the newest limit live tweets above an id show: themselves, or their originals.
+// RecentSubjects returns the ids of the newest limit live tweets above an id. For a retweet it gives the id
+// of the original.
 func (q Queries) RecentSubjects(ctx context.Context, after int64, limit int) (ids []int64, err error) {
 	var id, original int64
 	err = q.each(ctx, query(`SELECT id, retweet_of FROM tl_tweets WHERE id > $1 AND deleted_at = 0 ORDER BY id DESC LIMIT $2`, after, limit), func() {
@@ -35,7 +36,8 @@ func (q Queries) NewestLikes(ctx context.Context, tweets []int64, n int) ([]List
 	return q.listed(ctx, s.over("tweet", tweets))
 }
 
-// NewestRetweets is NewestLikes for live retweets. Each one's Order is its id, and its Tweet is the original.
+// NewestRetweets returns the newest n live retweets of each tweet, in no set order. Each one's Order is its
+// id, and its Tweet is the original.
 func (q Queries) NewestRetweets(ctx context.Context, tweets []int64, n int) ([]Listed, error) {
 	const columns, newest = `SELECT t.id, t.retweet_of, t.user_id`, ` FROM tl_retweets WHERE retweet_of = v.tweet ORDER BY id DESC LIMIT $1`
 	s := query(columns+` FROM v, LATERAL (SELECT *`+newest+`) t`, n)

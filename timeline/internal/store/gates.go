@@ -8,7 +8,7 @@ import (
 	"github.com/trendline/trendline/timeline/internal/span"
 )
 
-// Nobody takes the place of an erased user in a reply's ancestry.
+// Nobody is the key that replaces an erased user in a reply's ancestry.
 const Nobody = "\x02"
 
 // Gate names an account that has a say in who sees a tweet.
@@ -64,8 +64,8 @@ func (t *Tweet) Source() string {
 	return t.User
 }
 
-// Cited returns the user besides its source whom a reader can hide the tweet by: the author
-// of a group's tweet, or of a retweet's original.
+// Cited returns the user, besides the tweet's source, whom a reader can mute or block to hide the tweet. That
+// is the author of a group's tweet, or the author of a retweet's original. Otherwise it is "".
 func (t *Tweet) Cited() string {
 	if t.Group != "" {
 		return t.User
@@ -86,7 +86,8 @@ func lines(text string) []string {
 	return strings.Split(text, "\n")
 }
 
-// Dependent is a row of tl_dependents: a reply or a retweet, under the keeper of one of its gates.
+// Dependent is a row of tl_dependents. It lists a reply or a retweet under another account that has a say in
+// who sees it.
 type Dependent struct {
 	Keeper string
 	ID     int64

@@ -7,8 +7,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/span"
 )
 
-// Job says that the tweets which depend on an account have yet to be dealt with,
-// below an id.
+// Job is unfinished work on the tweets that depend on an account. The tweets with ids under Below are still
+// to do. Token is random, and changes each time the job is started again.
 type Job struct {
 	Account      string
 	Token, Below int64

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -26,7 +25,7 @@ type Head struct {
 	Epoch int64
 	// Clock is the latest time that any writer has seen, in Unix milliseconds.
 	Clock int64
-	// Lag is the furthest that a new tweet's time has ever been from Clock.
+	// Lag is the furthest that a new tweet's time has ever been from Clock, in milliseconds.
 	Lag int64
 }
 
@@ -62,8 +61,8 @@ type Append struct {
 	Changes int
 	Body    []byte
 	At      int64
-	// Batch is that of the transaction's new tweets, or 0 if it has none. Earliest
-	// and Latest bound their times.
+	// Batch identifies the transaction's new tweets, as in Place, or is 0 if it has none. Earliest and Latest
+	// bound their times.
 	Batch, Earliest, Latest int64
 	// If the log is empty or in OldEpoch, NewEpoch begins. Both are 0 for most writes.
 	OldEpoch, NewEpoch int64
@@ -83,7 +82,7 @@ func (a *Append) after(h Head, stamp int64) Head {
 	return h
 }
 
-// Log has the transaction append a row to the log when it commits.
+// Log makes the transaction append a row to the change log when it commits.
 func (t *Tx) Log(a Append) { t.append = &a }
 
 func (t *Tx) commitWithLog(ctx context.Context) error {
@@ -150,37 +149,6 @@ func (t *Tx) Start(ctx context.Context, n int) (s Start, err error) {
 		s.Serials = append(s.Serials, serial)
 	}
 	return s, err
-}
-
-// Position returns the last change that a consumer has dealt with.
-func (q Queries) Position(ctx context.Context, consumer string) (seq int64, err error) {
-	err = q.one(ctx, query(`SELECT seq FROM tl_consumers WHERE name = $1`, consumer), &seq)
-	return seq, cmp.Or(err, q.Settle(ctx))
-}
-
-// AddConsumer gives a consumer a position, unless it has one.
-func (db *DB) AddConsumer(ctx context.Context, consumer string, seq int64) error {
-	var known bool
-	if err := db.one(ctx, query(`SELECT true FROM tl_consumers WHERE name = $1`, consumer), &known); err != nil || known {
-		return err
-	}
-	return db.Write(ctx, func(t *Tx) error {
-		return t.exec(ctx, query(`INSERT INTO tl_consumers VALUES ($1, $2) ON CONFLICT (name) DO NOTHING`, consumer, seq))
-	})
-}
-
-// Advance moves a consumer's position, and locks it until the transaction ends. It
-// does nothing if the position is no longer from, or if the log has lost the head
-// up to which the consumer read it.
-func (t *Tx) Advance(ctx context.Context, consumer string, from, to int64, read Head) (moved bool, err error) {
-	err = t.one(ctx, query(`UPDATE tl_consumers SET seq = $3 WHERE name = $1 AND seq = $2
-		AND EXISTS (SELECT 1 FROM tl_changes WHERE seq = $4 AND stamp = $5) RETURNING true`, consumer, from, to, read.Seq, read.Stamp), &moved)
-	return moved, cmp.Or(err, t.Settle(ctx))
-}
-
-// HoldConsumer keeps a consumer from writing until the transaction ends.
-func (t *Tx) HoldConsumer(ctx context.Context, consumer string) error {
-	return cmp.Or(t.exec(ctx, query(`UPDATE tl_consumers SET seq = seq WHERE name = $1`, consumer)), t.Settle(ctx))
 }
 
 // SweepLog deletes up to limit of the oldest rows, stopping at the first that was

@@ -44,13 +44,14 @@ func (q Queries) marks(ctx context.Context, s statement) ([]Mark, error) {
 	return rowsOf(ctx, q, s, &m, &m.User, &m.Tweet, &m.Kind, &m.Stamp, &m.Emoji)
 }
 
-// MarksBy returns each user's marks on the tweet beside it.
+// MarksBy returns each user's marks on the tweet at the same index.
 func (q Queries) MarksBy(ctx context.Context, users []string, tweets []int64) ([]Mark, error) {
 	return q.marks(ctx, probe(markColumns, "tl_marks", `t.user_id = v.name AND t.tweet_id = v.tweet`).over("name, tweet", users, tweets))
 }
 
-// MarksBetween returns, for each user, up to limit marks on the tweets from the high id beside
-// it down to the low one. One step down the index finds them all, where MarksBy takes one for each tweet.
+// MarksBetween returns, for each user, up to limit marks on the tweets between the low and the high id at the
+// same index, from the high end. It costs one range scan for each user, whereas MarksBy costs one lookup for
+// each tweet.
 func (q Queries) MarksBetween(ctx context.Context, users []string, low, high []int64, limit int) ([]Mark, error) {
 	const between = ` FROM tl_marks WHERE user_id = v.name AND tweet_id BETWEEN v.low AND v.high ORDER BY tweet_id DESC, kind DESC LIMIT $1`
 	s := query(`SELECT `+markColumns+` FROM v, LATERAL (SELECT *`+between+`) t`, limit)

@@ -31,16 +31,16 @@ func (q Queries) Resolve(ctx context.Context, refs []Reference) ([]int64, error)
 	}), err
 }
 
-// Namesakes returns the ids of the stored tweets that have the external id or the
+// IDsByName returns the ids of the stored tweets that have the external id or the
 // row key of one of tweets.
-func (q Queries) Namesakes(ctx context.Context, tweets []*Tweet) ([]int64, error) {
+func (q Queries) IDsByName(ctx context.Context, tweets []*Tweet) ([]int64, error) {
 	names, _ := namesOf(tweets)
 	return column[int64](ctx, q, query(`SELECT id FROM tl_tweet_names WHERE name = ANY($1)`, names))
 }
 
 // ReleaseExternalIDs takes their external ids from deleted tweets, for new ones to use.
 func (t *Tx) ReleaseExternalIDs(ctx context.Context, holders []*Tweet) error {
-	ids := pluck(holders, tweetID)
+	ids := TweetIDs(holders)
 	return t.exec(ctx,
 		query(`UPDATE tl_tweets SET external_id = '' WHERE id = ANY($1)`, ids),
 		deleteKeys("tl_tweet_names", "name, id", pluck(holders, func(t *Tweet) string { return externalName + t.External }), ids))

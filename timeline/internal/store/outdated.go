@@ -26,7 +26,7 @@ func (q Queries) OutdatedAmong(ctx context.Context, ids []int64) ([]int64, error
 	return column[int64](ctx, q, query(`SELECT id FROM tl_outdated WHERE id = ANY($1)`, ids))
 }
 
-// TakeOutdated is OutdatedAmong, and takes them off the list.
+// TakeOutdated returns those of ids that are outdated, and takes them off the list.
 func (t *Tx) TakeOutdated(ctx context.Context, ids []int64) ([]int64, error) {
 	return column[int64](ctx, t.Queries, query(`DELETE FROM tl_outdated WHERE id = ANY($1) RETURNING id`, ids))
 }

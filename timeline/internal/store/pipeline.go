@@ -17,7 +17,7 @@ import (
 type pipeline struct {
 	conn   *sql.Conn
 	queued pgx.Batch
-	// failure is the first. Nothing is sent after it, since the transaction may not even have begun.
+	// failure is the first error. Nothing is sent after it, since the transaction may not even have begun.
 	failure error
 }
 

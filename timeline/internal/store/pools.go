@@ -11,7 +11,7 @@ const (
 	logConns     = 1
 )
 
-// shareConns divides what the log leaves of a number of connections.
+// shareConns divides a number of connections between reads and writes, after setting aside those of the log.
 func shareConns(conns int) (read, write int) {
 	write = max(1, (conns-logConns)*3/7)
 	return conns - logConns - write, write

@@ -64,7 +64,7 @@ func (q Queries) queryPostgres(ctx context.Context, text string, args []any, row
 		return q.pipe.query(ctx, text, args, row, dest)
 	}
 	if q.OnReplica() {
-		if answered, err := q.standby.try(ctx, &heldQuery{text: text, args: args, row: row, dest: dest}); answered {
+		if answered, err := q.standby.try(ctx, &bufferedQuery{text: text, args: args, row: row, dest: dest}); answered {
 			return err
 		}
 	}

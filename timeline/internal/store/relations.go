@@ -71,7 +71,8 @@ func (q Queries) Targets(ctx context.Context, user string, k Kind, after string,
 		ORDER BY target_id LIMIT $4`, user, k, after, limit))
 }
 
-// Sources is Targets for the relations that point to an account.
+// Sources returns, in order, up to limit users who have a relation of a kind to an account, starting after a
+// given one.
 func (q Queries) Sources(ctx context.Context, user string, k Kind, after string, limit int) ([]string, error) {
 	return column[string](ctx, q, query(`SELECT user_id FROM tl_relations_by_target WHERE target_id = $1 AND kind = $2 AND user_id > $3
 		ORDER BY user_id LIMIT $4`, user, k, after, limit))

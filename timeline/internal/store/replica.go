@@ -106,8 +106,9 @@ func (rs *replicas) usable() (found []*replica) {
 	return found
 }
 
-// AsOf returns queries for one request, to be run one at a time. Each sees every commit up to head, and all
-// that an earlier one saw. They stay on one replica until it fails or is behind, and then on the primary.
+// AsOf returns the queries of one request, which must be run one at a time. Each query sees every commit up
+// to head, and everything that an earlier query saw. The queries stay on one replica until that fails or
+// falls behind, and then move to the primary.
 func (db *DB) AsOf(head Head) Queries {
 	q, rs := db.Queries, &db.replicas
 	if usable := rs.usable(); len(usable) > 0 {
@@ -129,8 +130,9 @@ type standbyRead struct {
 	head   Head
 }
 
-// try runs a query on the replica. Unless it reports that it has, row has not been called.
-func (s *standbyRead) try(ctx context.Context, q *heldQuery) (answered bool, err error) {
+// try runs a query on the replica. If answered is false, the query has delivered no row, and the primary must
+// run it.
+func (s *standbyRead) try(ctx context.Context, q *bufferedQuery) (answered bool, err error) {
 	if err = s.chosen.query(ctx, s.head, q); err == nil {
 		s.reads.Add(1)
 		return true, q.scanErr
@@ -145,12 +147,12 @@ func (s *standbyRead) try(ctx context.Context, q *heldQuery) (answered bool, err
 }
 
 // query waits a little for the replica to reach head, and runs q there, if it is not nil.
-func (r *replica) query(ctx context.Context, head Head, q *heldQuery) error {
+func (r *replica) query(ctx context.Context, head Head, q *bufferedQuery) error {
 	ctx, cancel := context.WithTimeout(ctx, replicaTimeout)
 	defer cancel()
 	err := q.run(ctx, r.pool, head)
 	for wait, until := time.Millisecond, time.Now().Add(replicaWait); errors.Is(err, errBehind) && time.Now().Before(until) && pause.For(ctx, wait); wait += wait / 2 {
-		if err = (*heldQuery)(nil).run(ctx, r.pool, head); err == nil && q != nil {
+		if err = (*bufferedQuery)(nil).run(ctx, r.pool, head); err == nil && q != nil {
 			return q.run(ctx, r.pool, head)
 		}
 	}

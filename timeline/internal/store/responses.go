@@ -11,8 +11,7 @@ const (
 // Responses counts what answers a tweet, or is an amount to add to that.
 type Responses struct{ Retweets, Replies, Quotes int64 }
 
-// Listed is an entry of a list: a tweet, a user or both. Order is its place, in a list
-// that is not in the order of user ids.
+// Listed is an entry of a list: a tweet, a user or both. Order is the number that the list is sorted by.
 type Listed struct {
 	Order, Tweet int64
 	User         string
@@ -80,7 +79,7 @@ func (q Queries) RetweetsOf(ctx context.Context, originals []int64, limit int) (
 	return q.retweets(ctx, query(`SELECT retweet_of, id, user_id FROM tl_retweets WHERE retweet_of = ANY($1) LIMIT $2`, originals, limit))
 }
 
-// RetweetsBy returns each user's live retweet of the original beside it, if any.
+// RetweetsBy returns each user's live retweet of the original at the same index, if there is one.
 func (q Queries) RetweetsBy(ctx context.Context, originals []int64, users []string) ([]Retweet, error) {
 	return q.retweets(ctx, probe("t.retweet_of, t.id, t.user_id", "tl_retweets", `t.retweet_of = v.original AND t.user_id = v.name`).over("original, name", originals, users))
 }

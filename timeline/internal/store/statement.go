@@ -19,7 +19,7 @@ type statement struct {
 	args []any
 	// sqlite is the text for SQLite, where that differs in some other way.
 	sqlite string
-	// replan has PostgreSQL plan the statement each time that it runs.
+	// replan makes PostgreSQL plan the statement each time that it runs.
 	replan bool
 
 	names   string
@@ -111,7 +111,7 @@ func arrayType(column any) string {
 	return ""
 }
 
-// height returns the length of a column, or -1 for any other value.
+// height returns the length of a column, or -1 for a value that is not a column.
 func height(column any) int {
 	switch column := column.(type) {
 	case []int64:

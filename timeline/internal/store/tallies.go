@@ -24,7 +24,8 @@ type TallyKey struct {
 // Tally is a row of tl_tallies: what a tweet counts for in one category.
 type Tally struct {
 	TallyKey
-	// Source is what the counted items are made of. Scopes has the scopes that they count in, between spaces.
+	// Source is the text that the counted items are made from. Scopes lists the scopes that they count in,
+	// separated by spaces.
 	Source, Scopes string
 }
 
@@ -35,17 +36,18 @@ func (q Queries) tallies(ctx context.Context, rest string, args ...any) ([]Tally
 	return rowsOf(ctx, q, query(`SELECT id, kind, source, scopes FROM tl_tallies `+rest, args...), &t, &t.ID, &t.Kind, &t.Source, &t.Scopes)
 }
 
-// Tallies returns those of some tweets.
+// Tallies returns the tallies of some tweets.
 func (q Queries) Tallies(ctx context.Context, ids []int64) ([]Tally, error) {
 	return q.tallies(ctx, `WHERE id = ANY($1)`, ids)
 }
 
-// OldestPhraseTallies returns up to limit of them, of tweets below an id.
+// OldestPhraseTallies returns the oldest limit tallies of phrases, of tweets below an id.
 func (q Queries) OldestPhraseTallies(ctx context.Context, below int64, limit int) ([]Tally, error) {
 	return q.tallies(ctx, `WHERE kind = 2 AND id < $1 ORDER BY id LIMIT $2`, below, limit)
 }
 
-// WithPhrases returns the newest limit tweets in [from, to) whose phrases are counted in a scope, or for "" at all.
+// WithPhrases returns the newest limit tweets in [from, to) whose phrases are counted in a scope. With the
+// scope "" it takes every tweet whose phrases are counted.
 func (q Queries) WithPhrases(ctx context.Context, scope string, from, to int64, limit int) ([]int64, error) {
 	const newest = ` AND id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3`
 	if scope == "" {

@@ -31,8 +31,8 @@ func (q Queries) Blocks(ctx context.Context, term, before, after int64, limit in
 		term, before, after, limit, min(before, math.MaxInt64-MaxReach)+MaxReach))
 }
 
-// BlocksOver returns, for each term, up to limit blocks whose range covers the id
-// beside it, the nearest first. A block may come more than once.
+// BlocksOver returns, for each term, up to limit blocks whose range covers the id at the same index, the
+// nearest first. A block may come more than once.
 func (q Queries) BlocksOver(ctx context.Context, terms, ids []int64, limit int) ([]Block, error) {
 	const covering = ` FROM tl_terms WHERE term = v.word AND id BETWEEN v.tweet AND v.tweet + $1 AND id - reach <= v.tweet ORDER BY id LIMIT $2`
 	s := query(`SELECT t.term, t.id, t.reach, t.gaps FROM v, LATERAL (SELECT *`+covering+`) t`, int64(MaxReach), limit)

@@ -27,13 +27,14 @@ type Tweet struct {
 // Live reports whether the tweet exists and is not deleted.
 func (t *Tweet) Live() bool { return t != nil && t.DeletedAt == 0 }
 
-// Place says where a tweet's change is in the log: Offset changes after the start
-// of a batch. The batch 0 starts at the start of the log. Imports and backfills,
-// which polls must not find, have the zero Place.
+// Place says where a tweet's change is in the log. A transaction does not know its change numbers until it
+// commits, so it stores an Offset from the start of its Batch, and tl_batches records where each batch
+// starts. The batch 0 starts at the start of the log. Imports and backfills, which polls must not find, have
+// the zero Place.
 type Place struct{ Batch, Offset int64 }
 
-// Locate moves places into the batch 0, so that each Offset is a number in the log.
-func (q Queries) Locate(ctx context.Context, places []*Place) error {
+// locate moves places into the batch 0, so that each Offset is a number in the log.
+func (q Queries) locate(ctx context.Context, places []*Place) error {
 	var batches []int64
 	for _, p := range places {
 		if p.Batch != 0 {
@@ -63,7 +64,7 @@ func (q Queries) located(ctx context.Context, s statement) ([]*Tweet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return found, q.Locate(ctx, pluck(found, func(t *Tweet) *Place { return &t.Place }))
+	return found, q.locate(ctx, pluck(found, func(t *Tweet) *Place { return &t.Place }))
 }
 
 // Tweets returns those of ids that are stored, deleted ones too, in no set order.
@@ -81,12 +82,13 @@ func (q Queries) RetweetsAmong(ctx context.Context, ids []int64) (map[int64]*Twe
 	return found, err
 }
 
-// LocatedTweets is Tweets and then Locate.
+// LocatedTweets returns what Tweets does, with each Offset turned into a change number.
 func (q Queries) LocatedTweets(ctx context.Context, ids []int64) ([]*Tweet, error) {
 	return q.located(ctx, query(selectTweets+`WHERE id = ANY($1)`, ids))
 }
 
-// TweetsAfter returns the next live originals or retweets by id, located.
+// TweetsAfter returns the next live originals, or else retweets, in the order of their ids. Each Offset is a
+// change number.
 func (q Queries) TweetsAfter(ctx context.Context, id int64, retweets bool, limit int) ([]*Tweet, error) {
 	return q.located(ctx, query(selectTweets+`WHERE id > $1 AND deleted_at = 0 AND (retweet_of <> 0) = $2 ORDER BY id LIMIT $3`, id, retweets, limit))
 }
@@ -103,7 +105,9 @@ func (q Queries) Authors(ctx context.Context, ids []int64) (map[int64]*Tweet, er
 	return found, q.each(ctx, query(`SELECT id, user_id, deleted_at FROM tl_tweets WHERE id = ANY($1)`, ids), func() { found[t.ID] = new(t) }, &t.ID, &t.User, &t.DeletedAt)
 }
 
-func tweetID(t *Tweet) int64    { return t.ID }
+// TweetIDs returns the ids of tweets.
+func TweetIDs(tweets []*Tweet) []int64 { return pluck(tweets, func(t *Tweet) int64 { return t.ID }) }
+
 func tweetUser(t *Tweet) string { return t.User }
 func original(t *Tweet) int64   { return t.Original }
 
@@ -134,14 +138,14 @@ func (t *Tx) insertLookups(ctx context.Context, tweets []*Tweet) error {
 	return t.exec(ctx,
 		insert("tl_user_tweets", "user_id, id, batch, seq, cited_user, replied_user, followers_only, grouped", authoredColumns(live)...),
 		insert("tl_responses", responseKey, responseColumns(live)...),
-		insert("tl_deleted_tweets", "user_id, id", pluck(deleted, tweetUser), pluck(deleted, tweetID)),
-		insert("tl_retweets", "retweet_of, user_id, id", pluck(retweets, original), pluck(retweets, tweetUser), pluck(retweets, tweetID)),
+		insert("tl_deleted_tweets", "user_id, id", pluck(deleted, tweetUser), TweetIDs(deleted)),
+		insert("tl_retweets", "retweet_of, user_id, id", pluck(retweets, original), pluck(retweets, tweetUser), TweetIDs(retweets)),
 		insert("tl_tweet_names", "name, id", names, named))
 }
 
 // MarkDeleted deletes live tweets softly, at a time in Unix milliseconds.
 func (t *Tx) MarkDeleted(ctx context.Context, tweets []*Tweet, at int64) error {
-	ids, users, retweets := pluck(tweets, tweetID), pluck(tweets, tweetUser), only(tweets, isRetweet)
+	ids, users, retweets := TweetIDs(tweets), pluck(tweets, tweetUser), only(tweets, isRetweet)
 	return t.exec(ctx,
 		query(`UPDATE tl_tweets SET deleted_at = $2 WHERE id = ANY($1)`, ids, at),
 		deleteKeys("tl_user_tweets", "user_id, id", slices.Concat(users, pluck(tweets, (*Tweet).Source)), slices.Concat(ids, ids)),
@@ -154,13 +158,13 @@ func (t *Tx) MarkDeleted(ctx context.Context, tweets []*Tweet, at int64) error {
 func (t *Tx) Purge(ctx context.Context, tweets []*Tweet) error {
 	names, named := namesOf(tweets)
 	return t.exec(ctx,
-		query(`DELETE FROM tl_tweets WHERE id = ANY($1)`, pluck(tweets, tweetID)),
-		query(`DELETE FROM tl_outdated WHERE id = ANY($1)`, pluck(tweets, tweetID)),
-		deleteKeys("tl_deleted_tweets", "user_id, id", pluck(tweets, tweetUser), pluck(tweets, tweetID)),
+		query(`DELETE FROM tl_tweets WHERE id = ANY($1)`, TweetIDs(tweets)),
+		query(`DELETE FROM tl_outdated WHERE id = ANY($1)`, TweetIDs(tweets)),
+		deleteKeys("tl_deleted_tweets", "user_id, id", pluck(tweets, tweetUser), TweetIDs(tweets)),
 		deleteKeys("tl_tweet_names", "name, id", names, named))
 }
 
 // SetUncounted records whether tweets are kept out of the trends.
 func (t *Tx) SetUncounted(ctx context.Context, tweets []*Tweet, uncounted bool) error {
-	return t.exec(ctx, query(`UPDATE tl_tweets SET uncounted = $2 WHERE id = ANY($1)`, pluck(tweets, tweetID), Bit(uncounted)))
+	return t.exec(ctx, query(`UPDATE tl_tweets SET uncounted = $2 WHERE id = ANY($1)`, TweetIDs(tweets), Bit(uncounted)))
 }

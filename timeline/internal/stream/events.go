@@ -113,18 +113,14 @@ func (s *Stream) inHome(ctx context.Context, ids []int64) (map[int64]*tweetcache
 
 // shown returns those of items that the reader sees, by id.
 func (s *Stream) shown(ctx context.Context, items []*tweetcache.Item) (map[int64]*tweetcache.Item, error) {
-	items, err := s.feeds.Sift(ctx, s.viewer, items)
+	items, err := s.feeds.Filter(ctx, s.viewer, items)
 	if err != nil {
 		return nil, err
 	}
-	found := make(map[int64]*tweetcache.Item, len(items))
-	for _, it := range items {
-		found[it.ID] = it
-	}
-	return found, s.feeds.Complete(ctx, s.viewer, items)
+	return tweetcache.ByID(items), s.feeds.Complete(ctx, s.viewer, items)
 }
 
-// watch adds tweets to those watched, oldest first.
+// watch adds tweets, and those that they embed, to the watched ones. items must be oldest first.
 func (s *Stream) watch(items []*tweetcache.Item, after int64) {
 	if !s.watches() || len(items) == 0 {
 		return
@@ -158,7 +154,7 @@ func (s *Stream) watchHome(ctx context.Context) error {
 
 // emitTouched makes the events for the watched tweets that have changed.
 func (s *Stream) emitTouched(ctx context.Context) error {
-	if len(s.touched) == 0 { // Otherwise the last try failed.
+	if len(s.touched) == 0 { // If some are left, the last attempt failed, and this one repeats it.
 		s.touched = s.sub.TakeTouched()
 	}
 	items, err := s.feeds.Tweets.Stored(ctx, s.touched)

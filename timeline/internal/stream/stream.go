@@ -19,26 +19,27 @@ import (
 // step is the most tweets that a stream holds for its client.
 const step = 100
 
-// Stream is for one goroutine.
+// Stream is one reader's live stream. It is not safe for concurrent use.
 type Stream struct {
 	feeds  *feed.Feeds
 	closed <-chan struct{}
 	types  Type
 	kinds  []changelog.Kind
 	sub    *changelog.Subscription
-	// viewer has no Circle until that is loaded, and when it may have changed. keys are
-	// what the reader's changes are found by in the log.
+	// viewer's Circle is nil until it is loaded, and again whenever the reader's relations may have changed.
+	// keys are the hashes under which the log's tail indexes the changes that concern the reader.
 	viewer feed.Viewer
 	keys   changelog.UserSet
 
-	// at is how far the stream has looked, and goal is how far it is to look before it
-	// next asks its subscription, or zero.
+	// at is how far the stream has read the log. goal is how far it must read before it next asks its
+	// subscription for news, or zero if it has no goal.
 	at     cursor.Since
 	goal   store.Head
 	replay *replay
 	// caughtUp says that at is the head that the subscription last gave.
 	caughtUp bool
-	// touched are the watched tweets that are being looked at, and nextTouch is when the next may be.
+	// touched are the watched tweets whose changes are being turned into events. nextTouch is the earliest
+	// time at which the next ones may be.
 	touched   []int64
 	nextTouch time.Time
 
@@ -210,4 +211,10 @@ func (s *Stream) nextChanges(ctx context.Context) (next []change, done bool, err
 		}
 	}
 	return s.replay.next(ctx)
+}
+
+// inOrder sorts changes as the log has them, and keeps one of those that were found by several keys.
+func inOrder(changes []change) []change {
+	slices.SortFunc(changes, bySeq)
+	return slices.Compact(changes)
 }

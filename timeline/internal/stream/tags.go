@@ -2,7 +2,6 @@ package stream
 
 import (
 	"context"
-	"slices"
 
 	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/feed"
@@ -14,7 +13,8 @@ import (
 // them newest first, so all must be found before the oldest can be sent.
 const maxReplayedByTag = 10_000
 
-// concerning returns the change that an entry of the tail tells the reader of, or nil. The entry is one of those under the stream's keys.
+// concerning takes an entry that the tail has under one of the stream's keys, and returns the change to tell
+// the reader of, or nil. For a Tagged entry, that is the change to the tweet itself.
 func (s *Stream) concerning(tail *changelog.Tail, e *changelog.Entry) *changelog.Entry {
 	switch {
 	case e.Kind == changelog.Tagged:
@@ -53,10 +53,4 @@ func (r *replay) readTags(ctx context.Context, feeds *feed.Feeds, tags []string,
 	}
 	r.found = inOrder(r.found)
 	return nil
-}
-
-// inOrder sorts changes as the log has them, and keeps one of those that were found by several keys.
-func inOrder(changes []change) []change {
-	slices.SortFunc(changes, bySeq)
-	return slices.Compact(changes)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/trendline/trendline/internal/phrase"
 	"github.com/trendline/trendline/internal/platform/fault"
 	"github.com/trendline/trendline/timeline/internal/changelog"
+	"github.com/trendline/trendline/timeline/internal/snowflake"
 	"github.com/trendline/trendline/timeline/internal/store"
 	"github.com/trendline/trendline/timeline/internal/write"
 )
@@ -22,7 +23,7 @@ var (
 	categories = map[store.TallyKind]string{store.LinkTally: "tweet:link", store.PhraseTally: "tweet:phrase", store.LikeTally: "tweet:like"}
 )
 
-// batch is the work of some changes.
+// batch holds what the consumer reads and decides for one run of changes.
 type batch struct {
 	config *Config
 	now    time.Time // of the last change
@@ -66,7 +67,7 @@ func revisitedBy(c *changelog.Entry) []int64 {
 	return nil
 }
 
-// revisited returns those of all the batch's changes.
+// revisited returns the tweets that the batch's changes concern and that may have tallies already.
 func (b *batch) revisited() (ids []int64) {
 	for id, mayHaveTallies := range b.changed {
 		if mayHaveTallies {
@@ -171,7 +172,7 @@ func (b *batch) sourceOf(tweet *store.Tweet, kind store.TallyKind) (source strin
 	case tweet.Uncounted || !b.hasChanged(tweet.ID):
 	case kind == store.LinkTally:
 		source = strings.Join(hashtag.Links(tweet.Text), " ")
-	case b.config.Phrases && tweet.ID >= firstID(b.now.Add(-phrase.Life)):
+	case b.config.Phrases && tweet.ID >= snowflake.FirstAt(b.now.Add(-phrase.Life)):
 		source = tweet.Text
 	}
 	return source, source != ""

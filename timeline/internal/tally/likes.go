@@ -11,7 +11,7 @@ import (
 	"github.com/trendline/trendline/timeline/internal/write"
 )
 
-// like is a like that was made in a minute, or with n of -1 its end.
+// like is n likes of a tweet that were made in one minute. A negative n takes them back.
 type like struct {
 	store.TweetMinute
 	user string
@@ -28,7 +28,8 @@ func likeOf(c *changelog.Entry) like {
 
 func likesOf(id int64) store.TallyKey { return store.TallyKey{ID: id, Kind: store.LikeTally} }
 
-// appendCount adds what a like counts for under a tally, which is nothing unless that has a source.
+// appendCount appends the like's count under a tally. It appends nothing if the tally has no source, as when
+// the tweet is not public.
 func (l like) appendCount(counts []write.Count, t store.Tally) []write.Count {
 	if t.Source == "" {
 		return counts

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/trendline/trendline/timeline/internal/snowflake"
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // Sample returns up to n of the public tweets of [start, end) whose phrases count in a scope, oldest first.
 func (t *Tally) Sample(ctx context.Context, scope string, start, end time.Time, n int) (sample []*store.Tweet, err error) {
-	ids, err := t.candidates(ctx, scope, firstID(start), firstID(end))
+	ids, err := t.candidates(ctx, scope, snowflake.FirstAt(start), snowflake.FirstAt(end))
 	if err != nil {
 		return nil, err
 	}

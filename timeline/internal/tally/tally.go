@@ -17,7 +17,8 @@ import (
 
 const (
 	consumerName = "tally"
-	// These bound the tweets of a batch. Where writes wait for it, it is smaller.
+	// These bound the tweets of one batch. The bound is lower on SQLite, where every write waits for the
+	// batch.
 	batchTweets          = 1024
 	batchTweetsOneWriter = 256
 	// changesPerTweet allows for the changes that are passed over, and for likes that share a tweet.
@@ -70,7 +71,8 @@ func (t *Tally) register(ctx context.Context) error {
 	return err
 }
 
-// Run is changelog.Consumer.Run.
+// Run keeps the tally caught up until life ends, as changelog.Consumer.Run does. Without a hook it returns at
+// once.
 func (t *Tally) Run(life context.Context, work bool, interval time.Duration, failed func(error)) {
 	if t.config.Hook == nil {
 		return
@@ -80,7 +82,7 @@ func (t *Tally) Run(life context.Context, work bool, interval time.Duration, fai
 	t.consumer.Run(life, work, interval, failed)
 }
 
-// CatchUp is changelog.Consumer.CatchUp.
+// CatchUp returns once the tally has counted every change up to head. Without a hook it does nothing.
 func (t *Tally) CatchUp(ctx context.Context, head store.Head) error {
 	if t.config.Hook == nil {
 		return nil
@@ -91,7 +93,7 @@ func (t *Tally) CatchUp(ctx context.Context, head store.Head) error {
 	return t.consumer.CatchUp(ctx, head)
 }
 
-// Pending is changelog.Consumer.Pending.
+// Pending returns how many changes the tally had left to count when this instance last looked.
 func (t *Tally) Pending() int64 {
 	if t.config.Hook == nil {
 		return 0
@@ -130,7 +132,7 @@ func (t *Tally) gather(changes []changelog.Entry, counts []store.MarkCounts) (b 
 // Sweep deletes the texts that have outlived their phrases. Their counts expire by themselves.
 func (t *Tally) Sweep(ctx context.Context, now time.Time) error {
 	for {
-		old, err := t.db.OldestPhraseTallies(ctx, firstID(now.Add(-phrase.Life)), t.limit)
+		old, err := t.db.OldestPhraseTallies(ctx, snowflake.FirstAt(now.Add(-phrase.Life)), t.limit)
 		if err != nil || len(old) == 0 {
 			return err
 		}
@@ -139,6 +141,3 @@ func (t *Tally) Sweep(ctx context.Context, now time.Time) error {
 		}
 	}
 }
-
-// firstID returns the lowest id of a tweet that is no older than t.
-func firstID(t time.Time) int64 { return snowflake.New(t.UnixMilli(), 0) }

@@ -10,11 +10,12 @@ import (
 
 const accountBytes = 32 << 20
 
-// Account is a user or a group, known or not. Its profile and flags are kept right, and its counts are not.
+// Account is a cached user or group, which need not exist in SQL. The log keeps its description and flags
+// right, but its counts may be out of date.
 type Account struct {
 	store.Profile
 	Hash changelog.UserHash
-	// JSON is the account as an author.
+	// JSON is the account encoded as a tweet's author.
 	JSON []byte
 }
 

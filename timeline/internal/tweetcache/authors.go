@@ -102,7 +102,7 @@ func (c *Authors) Apply(changes []changelog.Entry) {
 	c.apply(changes)
 }
 
-// apply changes nothing twice, so it may be given changes again.
+// apply updates the cached lists. It is idempotent.
 func (c *Authors) apply(changes []changelog.Entry) {
 	for _, change := range changes {
 		l, cached := c.lists.Peek(change.User)

@@ -30,7 +30,7 @@ type cache[K comparable, V any] struct {
 	values *lru.Cache[K, *V]
 }
 
-// lookup is keys, and beside each its value once that is found.
+// lookup is one caller's keys. Each value is set, at its key's index, once it is found.
 type lookup[K comparable, V any] struct {
 	keys   []K
 	values []*V

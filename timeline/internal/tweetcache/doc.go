@@ -1,8 +1,10 @@
-// Package tweetcache keeps in memory what the pages of many readers share: tweets,
-// ready to send, with their counts of likes; the profiles of users and groups; and the
-// newest ids of the authors that are pulled.
+// Package tweetcache keeps in memory what the pages of many readers share. It has three LRU caches:
 //
-// The change log keeps these caches right. A value loaded from SQL is at least as new
-// as the head that was taken before the query, and it is kept only after checking
-// it against the changes since then.
+//   - Tweets holds tweets, already encoded as JSON, with their counts of likes.
+//   - Accounts holds the profiles of users and groups.
+//   - Authors holds the newest tweet ids of pulled authors, whose tweets fan-out does not deliver.
+//
+// Each cache observes the change log, and drops or updates whatever a change makes wrong. A load from
+// SQL can race with such a change. So a load notes the log's head before its query, and checks its result
+// against the changes after that head before it keeps the result.
 package tweetcache

@@ -9,8 +9,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/privacy"
 )
 
-// Item is a tweet as one request has it: with its gates as they stand now, and its
-// original if it is a retweet.
+// Item is a cached tweet together with what one request adds to it, such as its gates as they stand now. Of
+// is the original of a retweet, or nil.
 type Item struct {
 	*Entry
 	// Keepers are the accounts of the Gates. The first is the author.
@@ -58,7 +58,7 @@ func (c *Tweets) Items(ctx context.Context, ids []int64) ([]*Item, error) {
 	return slices.DeleteFunc(items, func(it *Item) bool { return !it.Live() || !it.Shown().Live() }), err
 }
 
-// Stored is Items with the deleted tweets too.
+// Stored returns what Items does, and the deleted tweets too.
 func (c *Tweets) Stored(ctx context.Context, ids []int64) ([]*Item, error) {
 	entries, err := c.Get(ctx, ids)
 	if err != nil {
@@ -115,4 +115,13 @@ func (c *Tweets) Assemble(ctx context.Context, entries, originals []*Entry) ([]*
 		}
 	}
 	return items, nil
+}
+
+// ByID returns items by their ids.
+func ByID(items []*Item) map[int64]*Item {
+	found := make(map[int64]*Item, len(items))
+	for _, it := range items {
+		found[it.ID] = it
+	}
+	return found
 }

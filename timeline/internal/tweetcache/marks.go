@@ -15,7 +15,8 @@ type Marks struct {
 	store.MarkCounts
 	// ByEmoji is the reactions decoded, or nil if there are none.
 	ByEmoji map[string]int64
-	// changes is the entry's markChanges from before the counts were read.
+	// changes is the value that the entry's markChanges had before the counts were read. The counts are fresh
+	// while the two are equal.
 	changes int64
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/trendline/trendline/internal/hashtag"
 	"github.com/trendline/trendline/internal/platform/fault"
-	"github.com/trendline/trendline/timeline/internal/changelog"
 	"github.com/trendline/trendline/timeline/internal/snowflake"
 	"github.com/trendline/trendline/timeline/internal/store"
 )
@@ -24,7 +23,7 @@ type Count struct {
 	Scopes                           string
 }
 
-// count tells the hook what a tweet counts for, n times. tags are its hashtags.
+// count queues a tweet's hashtags, or its retweet, for the hook, with the amount n.
 func (t *txn) count(tweet *store.Tweet, tags []hashtag.Tag, scopes string, n int64) {
 	at := snowflake.Time(tweet.ID)
 	if tweet.Original != 0 {
@@ -37,34 +36,56 @@ func (t *txn) count(tweet *store.Tweet, tags []hashtag.Tag, scopes string, n int
 	}
 }
 
-// errNotCounted reports the failure of a hook. Whatever its kind, it is not the fault of
-// each request in the group.
+// errNotCounted reports the failure of a hook. The error is always Unavailable, because the hook fails for
+// the whole transaction, and no one request is to blame.
 func errNotCounted(cause error) error {
 	return fault.Unavailable.Wrap(cause, "tweets cannot be counted in the trends now")
 }
 
-// recount counts tweets n times as responses to the tweets that they point to, whose
-// authors must be locked. It adds amounts too.
-func (t *txn) recount(amounts map[int64]store.Responses, tweets []*store.Tweet, n int64) error {
-	add := func(id int64, more store.Responses) {
-		if a := amounts[id]; id != 0 {
-			amounts[id] = store.Responses{Retweets: a.Retweets + more.Retweets, Replies: a.Replies + more.Replies, Quotes: a.Quotes + more.Quotes}
-		}
-	}
-	for _, tweet := range tweets {
-		add(tweet.Original, store.Responses{Retweets: n})
-		add(tweet.ReplyTo, store.Responses{Replies: n})
-		add(tweet.QuoteOf, store.Responses{Quotes: n})
-	}
-	byAmount := map[store.Responses][]int64{}
-	for id, amount := range amounts {
-		byAmount[amount] = append(byAmount[amount], id)
-		t.log(changelog.Change{Kind: changelog.Altered, Tweet: id})
-	}
-	for amount, ids := range byAmount {
-		if err := t.AddResponses(t.ctx, ids, amount); err != nil {
+// countable is a public tweet, with its original if it is a retweet, and its hashtags.
+type countable struct {
+	tweet, original *store.Tweet
+	tags            []hashtag.Tag
+}
+
+// countInTrends counts tweets in the trends, and stores the scopes that they are counted in.
+func (t *txn) countInTrends(posts []countable) error {
+	scopes := map[int64]string{}
+	// Every transaction takes the categories in this order, since choosing may lock them.
+	for _, category := range []string{hashtagCategory, retweetCategory} {
+		if err := t.chooseScopes(category, posts, scopes); err != nil {
 			return err
 		}
 	}
+	for _, p := range posts {
+		t.count(p.tweet, p.tags, scopes[p.tweet.ID], 1)
+	}
 	return nil
+}
+
+// retract takes back what tweets gave to the trends, in the scopes that they were counted in.
+func (t *txn) retract(tweets []*store.Tweet) error {
+	tagsOf, err := t.countedTags(tweets)
+	if err != nil {
+		return err
+	}
+	return t.retractTags(tweets, tagsOf)
+}
+
+// retractTags does what retract does, for a caller that already knows by which hashtags the tweets were
+// counted.
+func (t *txn) retractTags(tweets []*store.Tweet, tagsOf func(*store.Tweet) []hashtag.Tag) error {
+	var ids []int64
+	for _, tweet := range tweets {
+		if tweet.Metadata != "" || tweet.Original != 0 {
+			ids = append(ids, tweet.ID)
+		}
+	}
+	scopes, err := t.TakeScopes(t.ctx, ids)
+	for _, tweet := range tweets {
+		if !tweet.Uncounted {
+			t.count(tweet, tagsOf(tweet), scopes[tweet.ID], -1)
+		}
+	}
+	return err
 }

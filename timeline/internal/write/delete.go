@@ -24,7 +24,7 @@ const (
 // deletion is a request to delete tweets, along with the retweets of them.
 type deletion struct {
 	ids []int64
-	// users are those concerned, as far as could be seen before the transaction.
+	// users are the accounts to lock, as far as they could be known before the transaction.
 	users []string
 	// imported says that a row of an import asks for it.
 	imported bool
@@ -85,7 +85,7 @@ func (w *Writer) deleteSome(ctx context.Context, tweets []*store.Tweet, imported
 	if len(d.users) <= smallDeletion {
 		err = w.submit(w.tweets, &request{ctx: ctx, deletion: d})
 	} else {
-		err = w.alone(ctx, group{deletions: []*deletion{d}}.apply)
+		err = w.transactAlone(ctx, commitGroup{deletions: []*deletion{d}}.apply)
 	}
 	return err == nil && d.done, err
 }
@@ -144,25 +144,21 @@ func (t *txn) deleteTweets(deletions []*deletion) error {
 			d.done, claimed[id] = d.done && going[id] != nil && !claimed[id], true
 		}
 	}
-	return t.hide(slices.Collect(maps.Values(going)), cause)
+	return t.softDelete(slices.Collect(maps.Values(going)), cause)
 }
 
-// hide marks live tweets as deleted, and takes back what they added. cause has what to
-// log as Change.Other for a tweet and its retweets.
-func (t *txn) hide(tweets []*store.Tweet, cause map[int64]string) error {
-	latecomers := expectations{} // those who have retweeted since the deletion was planned
+// softDelete marks live tweets as deleted, and takes back what they added to counts, trends and
+// notifications. cause holds, by tweet id, what to log as Change.Other for that tweet and its retweets.
+func (t *txn) softDelete(tweets []*store.Tweet, cause map[int64]string) error {
+	latecomers := lockPlan{} // those who have retweeted since the deletion was planned
 	for _, tweet := range tweets {
 		latecomers.lock(tweet.User)
 	}
 	maps.DeleteFunc(latecomers, func(user string, _ store.Account) bool { return t.accounts[user] != nil })
 	if len(latecomers) > 0 {
-		ids := make([]int64, len(tweets))
-		for i, tweet := range tweets {
-			ids[i] = tweet.ID
-		}
 		err := t.lock(latecomers)
 		if err == nil { // A recount may have changed their rows while they were not locked.
-			tweets, err = t.Tweets(t.ctx, ids)
+			tweets, err = t.Tweets(t.ctx, store.TweetIDs(tweets))
 		}
 		if err != nil {
 			return err
@@ -177,7 +173,7 @@ func (t *txn) hide(tweets []*store.Tweet, cause map[int64]string) error {
 			tweet.OriginalUser = targets[tweet.Original].User
 		}
 		t.log(changelog.Change{Kind: changelog.Removed, User: tweet.Source(), Tweet: tweet.ID, Other: cmp.Or(cause[tweet.ID], cause[tweet.Original]),
-			Audience: t.accounts[tweet.Source()].audience(), Ties: changelog.NewTies(tweet.Cited(), tweet.Replied())})
+			Audience: t.accounts[tweet.Source()].audience(), Ties: changelog.TiesOf(tweet)})
 		if !tweet.Uncounted { // Those who follow its hashtags must not learn of a private tweet once its gates have gone.
 			t.logTagged(tweet, hashtag.Extract(tweet.Text))
 		}
@@ -185,5 +181,5 @@ func (t *txn) hide(tweets []*store.Tweet, cause map[int64]string) error {
 			t.logAct(tweet.User, s, false)
 		}
 	}
-	return cmp.Or(t.retract(tweets), t.MarkDeleted(t.ctx, tweets, t.entry.At), t.recount(map[int64]store.Responses{}, tweets, -1))
+	return cmp.Or(t.retract(tweets), t.MarkDeleted(t.ctx, tweets, t.entry.At), t.updateResponseCounts(map[int64]store.Responses{}, tweets, -1))
 }

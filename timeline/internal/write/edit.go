@@ -12,8 +12,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// MaxEdits is how often a tweet can be edited.
-const MaxEdits = 100
+// maxEdits is how often a tweet can be edited.
+const maxEdits = 100
 
 // Edit is a request to change a tweet. Its parts are checked already, and what is nil stays as it is.
 type Edit struct {
@@ -46,8 +46,8 @@ func (w *Writer) Edit(ctx context.Context, ref string, e Edit) error {
 			return fault.Invalid.New("id: a retweet has nothing to edit")
 		case edited.Media == "" && check.Blank(edited.Text):
 			return check.ErrBlank
-		case old.Edits >= MaxEdits:
-			return fault.Invalid.New("a tweet can be edited at most %d times", MaxEdits)
+		case old.Edits >= maxEdits:
+			return fault.Invalid.New("a tweet can be edited at most %d times", maxEdits)
 		}
 		edited.Edits, edited.EditedAt = old.Edits+1, t.entry.At
 		return t.saveEdit(old, edited)
@@ -76,7 +76,7 @@ func (t *txn) saveEdit(old, edited *store.Tweet) error {
 		return err
 	}
 	t.log(changelog.Change{Kind: changelog.Altered, Tweet: old.ID})
-	t.log(changelog.Change{Kind: changelog.Edited, User: old.Source(), Tweet: old.ID, Ties: changelog.NewTies(old.Cited(), old.Replied())})
+	t.log(changelog.Change{Kind: changelog.Edited, User: old.Source(), Tweet: old.ID, Ties: changelog.TiesOf(old)})
 	tags := hashtag.Extract(edited.Text)
 	t.logTagged(edited, tags)
 	before, after := subjectsOf(old, known.byID), subjectsOf(edited, known.byID)
@@ -89,5 +89,5 @@ func (t *txn) saveEdit(old, edited *store.Tweet) error {
 	if old.Uncounted || (sameTags && edited.Metadata == old.Metadata) {
 		return nil
 	}
-	return cmp.Or(t.retractTags([]*store.Tweet{old}, tagsOf), t.countIn([]countable{{edited, nil, tags}}))
+	return cmp.Or(t.retractTags([]*store.Tweet{old}, tagsOf), t.countInTrends([]countable{{edited, nil, tags}}))
 }

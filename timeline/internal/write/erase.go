@@ -31,8 +31,8 @@ func (w *Writer) Erase(ctx context.Context, user string) error {
 		return err
 	}
 	// The newest row of the log is never swept, so it must not name the user.
-	err := w.alone(ctx, func(t *txn) error {
-		t.log(changelog.Change{})
+	err := w.transactAlone(ctx, func(t *txn) error {
+		t.log(changelog.Change{Kind: changelog.Nothing})
 		return t.start(0)
 	})
 	if err != nil {
@@ -69,9 +69,10 @@ func (w *Writer) purgeDeleted(ctx context.Context, user string) (found bool, err
 	return true, w.withAuthorsLocked(ctx, ids, (*txn).purge)
 }
 
-// ending returns a link that ends a relation. Only the owner of a group that goes on is refused:
-// erasure finds the user's groups by their memberships, and must disown them first.
-func ending(k store.Kind, user, target string) *Link {
+// endingLink returns a forced link that ends a relation. It is refused only for the owner of a group that is
+// not being deleted. Erasure finds a user's groups through these memberships, so it must disown the groups
+// first.
+func endingLink(k store.Kind, user, target string) *Link {
 	return &Link{Relation: store.Relation{Pair: store.Pair{User: user, Target: target}, Kind: k}, forced: true}
 }
 
@@ -85,15 +86,15 @@ func (w *Writer) endRelations(ctx context.Context, user string) (found bool, err
 		if err != nil {
 			return false, err
 		}
-		var g group
+		var g commitGroup
 		for _, target := range targets {
-			g.links = append(g.links, ending(k, user, target))
+			g.links = append(g.links, endingLink(k, user, target))
 		}
 		for _, source := range sources {
-			g.links = append(g.links, ending(k, source, user))
+			g.links = append(g.links, endingLink(k, source, user))
 		}
 		if len(g.links) > 0 {
-			return true, w.alone(ctx, g.apply)
+			return true, w.transactAlone(ctx, g.apply)
 		}
 	}
 	return false, nil
@@ -105,8 +106,8 @@ func (w *Writer) closeAccount(ctx context.Context, user string) (inUse bool, err
 	if err := w.consumers.CatchUp(ctx); err != nil {
 		return false, err
 	}
-	err = w.alone(ctx, func(t *txn) error {
-		if err := t.lock(expectations{user: {}}); err != nil {
+	err = w.transactAlone(ctx, func(t *txn) error {
+		if err := t.lock(lockPlan{user: {}}); err != nil {
 			return err
 		}
 		a := t.accounts[user]

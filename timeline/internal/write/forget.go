@@ -32,8 +32,8 @@ func (w *Writer) releaseDependents(ctx context.Context, user string) (found bool
 		return found, err
 	}
 	if accounts[user].Version != 0 {
-		err = w.alone(ctx, func(t *txn) error {
-			if err := cmp.Or(t.start(0), t.lock(expectations{user: {}})); err != nil {
+		err = w.transactAlone(ctx, func(t *txn) error {
+			if err := cmp.Or(t.start(0), t.lock(lockPlan{user: {}})); err != nil {
 				return err
 			}
 			t.setFlags(user, 0, 0, 0)
@@ -41,13 +41,13 @@ func (w *Writer) releaseDependents(ctx context.Context, user string) (found bool
 		})
 	}
 	if err == nil {
-		_, err = w.work(ctx, user, math.MaxInt)
+		_, err = w.runJob(ctx, user, math.MaxInt)
 	}
 	if err != nil {
 		return false, err
 	}
 	return false, w.eachDependents(ctx, user, func(next span.Span) error {
-		return w.alone(ctx, func(t *txn) error { return t.DeleteDependents(t.ctx, user, next.Floor) })
+		return w.transactAlone(ctx, func(t *txn) error { return t.DeleteDependents(t.ctx, user, next.Floor) })
 	})
 }
 
@@ -86,7 +86,7 @@ func (t *txn) forgetAncestor(tweets []*store.Tweet, user string, protected bool)
 // unmarkAll takes back some of a user's likes and bookmarks.
 func (w *Writer) unmarkAll(ctx context.Context, user string) (found bool, err error) {
 	marks, err := w.db.MarksAfter(ctx, store.MarkKey{User: user}, DeleteStep)
-	var g group
+	var g commitGroup
 	for _, m := range marks {
 		if m.User == user {
 			g.markings = append(g.markings, &Marking{Mark: m, Target: Target{Reference: store.Reference{ID: m.Tweet}}, unchecked: true})
@@ -95,16 +95,13 @@ func (w *Writer) unmarkAll(ctx context.Context, user string) (found bool, err er
 	if err != nil || len(g.markings) == 0 {
 		return false, err
 	}
-	return true, w.alone(ctx, g.apply)
+	return true, w.transactAlone(ctx, g.apply)
 }
 
 // purge removes some of the marks on deleted tweets, and once none is left, the tweets.
 func (t *txn) purge(tweets []*store.Tweet) error {
 	tweets = slices.DeleteFunc(tweets, (*store.Tweet).Live) // Another erasure has finished, and an import has brought them back.
-	ids := make([]int64, len(tweets))
-	for i, tweet := range tweets {
-		ids[i] = tweet.ID
-	}
+	ids := store.TweetIDs(tweets)
 	if _, err := t.LockMarkCounts(t.ctx, ids); err != nil {
 		return err
 	}
@@ -122,14 +119,14 @@ func (t *txn) purge(tweets []*store.Tweet) error {
 
 // disown leaves a user's groups without an owner.
 func (w *Writer) disown(ctx context.Context, user string) (found bool, err error) {
-	keys, err := w.db.Targets(ctx, user, store.Joins, "", MaxMemberships)
+	keys, err := w.db.Targets(ctx, user, store.Joins, "", maxMemberships)
 	if err != nil {
 		return false, err
 	}
 	groups, err := w.db.Profiles(ctx, keys)
 	for key, g := range groups {
 		if g.Owner == user && err == nil { // This is refused only for a group that is being deleted.
-			err = w.alone(ctx, func(t *txn) error { return t.changeProfiles([]*ProfileChange{{Key: key, Owner: new("")}}) })
+			err = w.transactAlone(ctx, func(t *txn) error { return t.changeProfiles([]*ProfileChange{{Key: key, Owner: new("")}}) })
 		}
 	}
 	return false, err

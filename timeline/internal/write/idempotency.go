@@ -33,7 +33,7 @@ func (p *Post) setKey(key string) error {
 	}
 	if c := &p.Content; key != "" {
 		p.key = Digest(key)
-		p.request = Digest(c.User, c.Text, c.Media, c.Metadata, c.External, p.At.UTC().Format(time.RFC3339Nano), p.Shares.Text)
+		p.request = Digest(c.User, c.Text, c.Media, c.Metadata, c.External, p.At.UTC().Format(time.RFC3339Nano), p.Retweeted.Text)
 		// A request that the first release could make keeps the hash that it had.
 		if more := []string{p.Parent.Text, p.Quoted.Text, c.Group, c.Mentions}; c.FollowersOnly || strings.Join(more, "") != "" {
 			p.request = Digest(append(more, p.request, strconv.FormatBool(c.FollowersOnly))...)
@@ -64,7 +64,7 @@ func (t *txn) loadReceipts(posts []*Post) (map[string]store.Receipt, error) {
 	return receipts, t.DeleteReceipts(t.ctx, expired, cutoff)
 }
 
-// repeat answers a post as its key's first use was answered.
+// repeat gives a post the answer that the first use of its idempotency key got.
 func (p *Post) repeat(first store.Receipt, known *knownTweets) {
 	if first.Request != p.request {
 		p.refusal = fault.Conflict.New("this Idempotency-Key was used with another request")

@@ -83,7 +83,7 @@ func (w *Writer) storePosts(ctx context.Context, posts []*Post) ([]Result, error
 			p.imported, p.terms = true, search.Terms(c.Text)
 			weight += tweetWeight + len(p.terms) + (len(c.Text)+len(c.Media)+len(c.Metadata))/bytesPerWeight
 		}
-		if err := w.alone(ctx, group{posts: posts[:n]}.apply); err != nil {
+		if err := w.transactAlone(ctx, commitGroup{posts: posts[:n]}.apply); err != nil {
 			return nil, err
 		}
 		for _, p := range posts[:n] {
@@ -95,17 +95,17 @@ func (w *Writer) storePosts(ctx context.Context, posts []*Post) ([]Result, error
 	return results, nil
 }
 
-// ImportLinks is ImportPosts for relations.
+// ImportLinks stores relations in steps. After an error, earlier steps stay stored.
 func (w *Writer) ImportLinks(ctx context.Context, links []*Link) ([]Result, error) {
 	return importSteps(ctx, w, links, stepRelations, func(t *txn, step []*Link) error {
 		for _, l := range step {
 			l.imported = true
 		}
-		return group{links: step}.apply(t)
+		return commitGroup{links: step}.apply(t)
 	}, func(l *Link) Result { return Result{Stored: l.stored, Refusal: l.refusal} })
 }
 
-// ImportProfiles is ImportPosts for users and groups.
+// ImportProfiles stores users and groups in steps. After an error, earlier steps stay stored.
 func (w *Writer) ImportProfiles(ctx context.Context, changes []*ProfileChange) ([]Result, error) {
 	defer w.wakeJobs()
 	for _, c := range changes {
@@ -114,7 +114,7 @@ func (w *Writer) ImportProfiles(ctx context.Context, changes []*ProfileChange) (
 	return importSteps(ctx, w, changes, stepProfiles, (*txn).changeProfiles, func(c *ProfileChange) Result { return Result{Stored: c.Created, Refusal: c.refusal} })
 }
 
-// ImportMarkings is ImportPosts for likes and bookmarks.
+// ImportMarkings stores likes and bookmarks in steps. After an error, earlier steps stay stored.
 func (w *Writer) ImportMarkings(ctx context.Context, markings []*Marking) ([]Result, error) {
 	return importSteps(ctx, w, markings, stepMarks, func(t *txn, step []*Marking) error {
 		for _, m := range step {
@@ -123,7 +123,7 @@ func (w *Writer) ImportMarkings(ctx context.Context, markings []*Marking) ([]Res
 		if err := t.takeAsExternal(step); err != nil {
 			return err
 		}
-		return group{markings: step}.apply(t)
+		return commitGroup{markings: step}.apply(t)
 	}, func(m *Marking) Result { return Result{Stored: m.stored, Refusal: m.refusal} })
 }
 
@@ -146,7 +146,7 @@ func (t *txn) takeAsExternal(markings []*Marking) error {
 func importSteps[Row any](ctx context.Context, w *Writer, rows []Row, size int, apply func(*txn, []Row) error, result func(Row) Result) ([]Result, error) {
 	results := make([]Result, 0, len(rows))
 	for step := range slices.Chunk(rows, size) {
-		if err := w.alone(ctx, func(t *txn) error { return apply(t, step) }); err != nil {
+		if err := w.transactAlone(ctx, func(t *txn) error { return apply(t, step) }); err != nil {
 			return nil, err
 		}
 		for _, row := range step {

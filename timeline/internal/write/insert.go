@@ -47,7 +47,7 @@ func (t *txn) insertPosts(posts []*Post, known *knownTweets) error {
 		return err
 	}
 	return cmp.Or(t.InsertTweets(t.ctx, tweets), t.InsertDependents(t.ctx, dependents), t.InsertBlocks(t.ctx, postings.Blocks()),
-		t.recount(responses, tweets, 1), t.countIn(counted))
+		t.updateResponseCounts(responses, tweets, 1), t.countInTrends(counted))
 }
 
 // mayBeTallied reports whether a new tweet may have links or phrases to count. It spares
@@ -92,7 +92,7 @@ func (t *txn) logPosted(tweet *store.Tweet, tags []hashtag.Tag) {
 		t.logRewritten(tweet.Source())
 		source.Pulled = 1
 	}
-	c := changelog.Change{Kind: changelog.Posted, User: tweet.Source(), Tweet: tweet.ID, Audience: source.audience(), Ties: changelog.NewTies(tweet.Cited(), tweet.Replied())}
+	c := changelog.Change{Kind: changelog.Posted, User: tweet.Source(), Tweet: tweet.ID, Audience: source.audience(), Ties: changelog.TiesOf(tweet)}
 	if replied := t.accounts[tweet.Replied()]; replied != nil && replied != source && c.Audience > 0 && replied.Followers <= changelog.MaxCompared(c.Audience) {
 		c.Other = tweet.Replied()
 	}

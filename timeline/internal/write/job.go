@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// promptSteps is how many steps of a job the request that starts it takes.
+	// promptSteps is how many steps of a job are taken by the request that starts the job, and by each later
+	// turn.
 	promptSteps = 20
 	// jobInterval is how often an instance looks for jobs that another has left.
 	jobInterval = 30 * time.Second
@@ -20,7 +21,7 @@ const (
 
 // beginJob takes the first steps of an account's job, if it has one, and leaves the rest to RunJobs.
 func (w *Writer) beginJob(ctx context.Context, key string) error {
-	done, err := w.work(ctx, key, promptSteps)
+	done, err := w.runJob(ctx, key, promptSteps)
 	if !done {
 		w.wakeJobs()
 	}
@@ -56,16 +57,16 @@ func (w *Writer) FinishJobs(ctx context.Context) error {
 			return err
 		}
 		for _, key := range keys {
-			if _, err := w.work(ctx, key, promptSteps); err != nil {
+			if _, err := w.runJob(ctx, key, promptSteps); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-// work takes up to so many steps of an account's job. A group that is being deleted is
-// emptied. For any other account, the tweets that depend on it are recounted.
-func (w *Writer) work(ctx context.Context, key string, steps int) (done bool, err error) {
+// runJob takes up to the given number of steps of an account's job. For a group that is being deleted, the
+// job empties the group. For any other account, it recounts the tweets that depend on the account.
+func (w *Writer) runJob(ctx context.Context, key string, steps int) (done bool, err error) {
 	for range steps {
 		job, err := w.db.Job(ctx, key)
 		if err != nil || job.Account == "" {
@@ -86,7 +87,8 @@ func (w *Writer) work(ctx context.Context, key string, steps int) (done bool, er
 	return false, nil
 }
 
-// emptyGroup deletes some of a group's tweets, or else of its members, or else the group.
+// emptyGroup takes one step of deleting a group. The steps delete the group's tweets first, then its
+// memberships, and at last the group itself.
 func (w *Writer) emptyGroup(ctx context.Context, job store.Job) error {
 	key := job.Account
 	own, err := w.db.TweetsBy(ctx, key, store.Without{}, span.Top, 0, DeleteStep)
@@ -104,13 +106,13 @@ func (w *Writer) emptyGroup(ctx context.Context, job store.Job) error {
 	if err != nil {
 		return err
 	}
-	return w.alone(ctx, func(t *txn) error {
-		g, expected := group{}, expectations{key: {}}
+	return w.transactAlone(ctx, func(t *txn) error {
+		g, plan := commitGroup{}, lockPlan{key: {}}
 		for _, member := range members {
-			g.links = append(g.links, ending(store.Joins, member, key))
-			expected.lock(member)
+			g.links = append(g.links, endingLink(store.Joins, member, key))
+			plan.lock(member)
 		}
-		if err := t.lock(expected); err != nil {
+		if err := t.lock(plan); err != nil {
 			return err
 		}
 		a := t.accounts[key]

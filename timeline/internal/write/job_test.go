@@ -25,7 +25,7 @@ func TestALateStepOfADeletionSparesANewGroupOfTheSameID(t *testing.T) {
 
 		// One instance reads the job and pauses, while another does it.
 		testserver.Must(t, w.SetProfile(ctx, &ProfileChange{Key: key, Actor: "ann"}))
-		testserver.Must(t, w.alone(ctx, func(t *txn) error { return t.changeProfiles([]*ProfileChange{{Key: key, Suspended: new(true)}}) }))
+		testserver.Must(t, w.transactAlone(ctx, func(t *txn) error { return t.changeProfiles([]*ProfileChange{{Key: key, Suspended: new(true)}}) }))
 		job, err := db.Job(ctx, key)
 		testserver.Must(t, err)
 		testserver.Must(t, w.FinishJobs(ctx))

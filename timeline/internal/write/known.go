@@ -12,7 +12,7 @@ import (
 type knownTweets struct {
 	byID                 map[int64]*store.Tweet
 	byExternal, byRowKey map[string]*store.Tweet
-	retweets             map[share]*store.Tweet // live ones only
+	retweets             map[retweetKey]*store.Tweet // live ones only
 	// fresh holds the ids that are not in SQL yet.
 	fresh map[int64]bool
 	// graph holds the blocks that stand in the way of retweets, and the posters' memberships.
@@ -23,14 +23,14 @@ type knownTweets struct {
 	displaced []*store.Tweet
 }
 
-type share struct {
+type retweetKey struct {
 	original int64
 	user     string
 }
 
 func newKnownTweets() *knownTweets {
 	return &knownTweets{byID: map[int64]*store.Tweet{}, byExternal: map[string]*store.Tweet{}, byRowKey: map[string]*store.Tweet{},
-		retweets: map[share]*store.Tweet{}, fresh: map[int64]bool{}, graph: &graph{now: map[store.Relation]bool{}}}
+		retweets: map[retweetKey]*store.Tweet{}, fresh: map[int64]bool{}, graph: &graph{now: map[store.Relation]bool{}}}
 }
 
 func (k *knownTweets) add(t *store.Tweet) {
@@ -42,7 +42,7 @@ func (k *knownTweets) add(t *store.Tweet) {
 		k.byRowKey[t.RowKey] = t
 	}
 	if t.Original != 0 && t.Live() {
-		k.retweets[share{t.Original, t.User}] = t
+		k.retweets[retweetKey{t.Original, t.User}] = t
 	}
 }
 
@@ -96,7 +96,7 @@ func (k *knownTweets) loadObstacles(t *txn, posts []*Post) error {
 		if group != "" && !p.imported {
 			relations = append(relations, store.Relation{Pair: store.Pair{User: p.tweet.User, Target: store.GroupKey(group)}, Kind: store.Joins})
 		}
-		original := k.originalOf(p.Shares.Reference)
+		original := k.originalOf(p.Retweeted.Reference)
 		if !original.Live() || !t.locked(original.Gates()) {
 			continue
 		}
@@ -125,7 +125,7 @@ func (t *txn) loadKnown(posts []*Post, receipts map[string]store.Receipt) (*know
 	for i, p := range posts {
 		tweets[i] = &p.tweet
 	}
-	ids, err := t.Namesakes(t.ctx, tweets)
+	ids, err := t.IDsByName(t.ctx, tweets)
 	if err != nil {
 		return nil, err
 	}

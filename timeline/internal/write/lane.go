@@ -6,9 +6,9 @@ const (
 	maxGroup  = 1024
 	maxQueued = 16 * maxGroup
 
-	// A transaction costs as much as a dozen tweets, so a busy lane lets requests gather.
-	// A group starts when it has fullGroup requests or has waited for long enough; or, if
-	// none is running, when it is about as large as the last.
+	// A transaction costs as much as a dozen tweets, so a busy lane lets requests gather. A group starts to
+	// commit when it has fullGroup requests, or has waited for the lane's wait. If no other group is
+	// committing, it also starts as soon as it is about as large as the last one.
 	fullGroup = 40
 	tweetWait = 10 * time.Millisecond
 	markWait  = 25 * time.Millisecond

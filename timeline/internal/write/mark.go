@@ -12,8 +12,8 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// MaxReactions is how many different emoji one tweet can have.
-const MaxReactions = 100
+// maxReactions is how many different emoji one tweet can have.
+const maxReactions = 100
 
 // Marking is a request to like or bookmark a tweet, or to take that back.
 type Marking struct {
@@ -24,12 +24,12 @@ type Marking struct {
 	// At is zero for now.
 	At time.Time
 
-	// An imported marking notifies nobody, and leaves a mark that exists alone. An unchecked
-	// one is made whoever its user is. The markings of one transaction are alike in both.
+	// An imported marking notifies nobody, and leaves an existing mark as it is. An unchecked marking skips
+	// the checks of suspension and visibility. All markings of one transaction agree in both flags.
 	imported, unchecked bool
 	refusal             error
 	stored              bool
-	// retweet is what Target names, if that is one.
+	// retweet is the tweet that Target names, if that is a retweet.
 	retweet *store.Tweet
 }
 
@@ -44,15 +44,15 @@ func (w *Writer) Mark(ctx context.Context, m *Marking) error {
 	return m.refusal
 }
 
-// tally is a tweet's locked counts, while they change.
-type tally struct {
+// lockedCounts is a tweet's counts of likes and bookmarks, which a transaction has locked and is changing.
+type lockedCounts struct {
 	store.MarkCounts
 	reactions map[string]int64
-	// changed says, by kind, which counts have.
+	// changed says, for each kind of mark, whether its count has changed.
 	changed [store.Bookmark + 1]bool
 }
 
-func (c *tally) add(m store.Mark, n int64) {
+func (c *lockedCounts) add(m store.Mark, n int64) {
 	if c.changed[m.Kind] = true; m.Kind == store.Bookmark {
 		c.Bookmarks += n
 		return
@@ -65,16 +65,16 @@ func (c *tally) add(m store.Mark, n int64) {
 }
 
 // hasRoom reports whether a like may have an emoji, in place of the one that it had. Either may be "".
-func (c *tally) hasRoom(emoji, replaced string) bool {
-	return emoji == "" || c.reactions[emoji] > 0 || c.reactions[replaced] == 1 || len(c.reactions) < MaxReactions
+func (c *lockedCounts) hasRoom(emoji, replaced string) bool {
+	return emoji == "" || c.reactions[emoji] > 0 || c.reactions[replaced] == 1 || len(c.reactions) < maxReactions
 }
 
 // changeMarks gives each marking its outcome, in order. It locks no account, and no tweet's
 // row: only the tweets' rows in tl_mark_counts, once for the whole group.
 func (t *txn) changeMarks(markings []*Marking) error {
-	tallies, tweets, err := t.findMarked(markings)
+	locked, tweets, err := t.findMarked(markings)
 	if err == nil {
-		err = t.admit(markings, tweets)
+		err = t.checkMarkings(markings, tweets)
 	}
 	if err != nil {
 		return err
@@ -94,14 +94,14 @@ func (t *txn) changeMarks(markings []*Marking) error {
 	now := maps.Clone(stored)
 	for i, m := range markings {
 		old, exists := now[m.MarkKey]
-		counts, tweet := tallies[m.Tweet], tweets[m.Tweet]
+		counts, tweet := locked[m.Tweet], tweets[m.Tweet]
 		switch m.stored = false; {
 		case m.refusal != nil:
 			continue
 		case m.On == exists && (!exists || m.imported || old.Emoji == m.Emoji):
 			continue
 		case m.On && !counts.hasRoom(m.Emoji, old.Emoji):
-			m.refusal = fault.Invalid.New("emoji: a tweet can have at most %d different ones", MaxReactions)
+			m.refusal = fault.Invalid.New("emoji: a tweet can have at most %d different ones", maxReactions)
 			continue
 		}
 		if m.stored = true; exists {
@@ -121,7 +121,7 @@ func (t *txn) changeMarks(markings []*Marking) error {
 			t.logLike(cmp.Or(old, m.Mark), notified, m.On)
 		}
 	}
-	return cmp.Or(t.DeleteMarks(t.ctx, lacking(stored, now)), t.InsertMarks(t.ctx, lacking(now, stored)), t.saveTallies(tallies))
+	return cmp.Or(t.DeleteMarks(t.ctx, lacking(stored, now)), t.InsertMarks(t.ctx, lacking(now, stored)), t.saveCounts(locked))
 }
 
 // lacking returns the marks of a that b does not have in the same form.
@@ -134,17 +134,17 @@ func lacking(a, b map[store.MarkKey]store.Mark) (marks []store.Mark) {
 	return marks
 }
 
-func (t *txn) lockTallies(ids []int64, tallies map[int64]*tally) error {
+func (t *txn) lockCounts(ids []int64, locked map[int64]*lockedCounts) error {
 	rows, err := t.LockMarkCounts(t.ctx, ids)
 	for _, row := range rows {
-		tallies[row.Tweet] = &tally{MarkCounts: row, reactions: row.ReactionCounts()}
+		locked[row.Tweet] = &lockedCounts{MarkCounts: row, reactions: row.ReactionCounts()}
 	}
 	return err
 }
 
-func (t *txn) saveTallies(tallies map[int64]*tally) error {
+func (t *txn) saveCounts(locked map[int64]*lockedCounts) error {
 	var rows []store.MarkCounts
-	for _, c := range tallies {
+	for _, c := range locked {
 		if c.changed[store.Like] {
 			c.SetReactionCounts(c.reactions)
 			t.log(changelog.MarksChange(changelog.Liked, c.MarkCounts))

@@ -42,7 +42,7 @@ func Mentions(tweet *store.Tweet) iter.Seq2[hashtag.Span, string] {
 		}
 		users := tweet.Mentioned()
 		for _, match := range handle.FindAllStringSubmatchIndex(tweet.Text, maxHandles) {
-			start, ids := match[2], readings(tweet.Text[match[2]:match[3]])
+			start, ids := match[2], possibleIDs(tweet.Text[match[2]:match[3]])
 			_, sign := utf8.DecodeLastRuneInString(tweet.Text[:start])
 			i := slices.IndexFunc(ids, func(id string) bool { return slices.Contains(users, id) })
 			if i >= 0 && !yield(hashtag.Span{Start: start - sign, End: start + len(ids[i])}, ids[i]) {
@@ -52,14 +52,15 @@ func Mentions(tweet *store.Tweet) iter.Seq2[hashtag.Span, string] {
 	}
 }
 
-// readings returns the ids that a handle may mean. Its last marks may belong to the sentence.
-func readings(handle string) []string { return []string{handle, strings.TrimRight(handle, ".-")} }
+// possibleIDs returns the user ids that a handle may mean. A dot or a hyphen at its end may belong to the
+// sentence and not to the id.
+func possibleIDs(handle string) []string { return []string{handle, strings.TrimRight(handle, ".-")} }
 
 // knownUsers returns the accounts that some handles may mean.
 func (t *txn) knownUsers(handles []string) (map[string]store.Account, error) {
 	var ids []string
 	for _, h := range handles {
-		ids = append(ids, readings(h)...)
+		ids = append(ids, possibleIDs(h)...)
 	}
 	return t.Accounts(t.ctx, ids)
 }
@@ -67,7 +68,7 @@ func (t *txn) knownUsers(handles []string) (map[string]store.Account, error) {
 // mentionsAmong returns the known users whom handles name, each once.
 func mentionsAmong(handles []string, known map[string]store.Account) (users []string) {
 	for _, h := range handles {
-		ids := readings(h)
+		ids := possibleIDs(h)
 		i := slices.IndexFunc(ids, func(id string) bool { _, found := known[id]; return found })
 		if i >= 0 && len(users) < MaxMentions && !slices.Contains(users, ids[i]) {
 			users = append(users, ids[i])

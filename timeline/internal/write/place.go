@@ -19,10 +19,10 @@ type Target struct {
 	Text string
 }
 
-// place sets where a post stands: what it retweets, answers or quotes, and its group. If it
-// cannot stand there, the post is refused.
+// place resolves what a post retweets, replies to or quotes, and which group it is in. It refuses the post if
+// one of those is missing or not allowed.
 func (t *txn) place(p *Post, known *knownTweets) error {
-	if p.Shares.Text != "" {
+	if p.Retweeted.Text != "" {
 		return t.placeRetweet(p, known)
 	}
 	p.refusal = cmp.Or(p.placeReply(known), p.placeQuote(known))
@@ -83,13 +83,14 @@ func (p *Post) placeQuote(known *knownTweets) error {
 // ErrNotPublic refuses a retweet or a quote.
 var ErrNotPublic = fault.Forbidden.New("only public tweets can be retweeted or quoted")
 
-// ErrViaRetweet asks the caller to check the retweet that a post names, and then to set ViaRetweet.
+// ErrViaRetweet says that the tweet to retweet is itself a retweet. The caller must check that the user sees
+// that retweet, and then try again with ViaRetweet set.
 var ErrViaRetweet = fault.Forbidden.New("the tweet is a retweet, which may be hidden")
 
 func (t *txn) placeRetweet(p *Post, known *knownTweets) error {
-	original := known.originalOf(p.Shares.Reference)
+	original := known.originalOf(p.Retweeted.Reference)
 	if !original.Live() {
-		p.refusal = check.NoTweet(p.Shares.Text)
+		p.refusal = check.NoTweet(p.Retweeted.Text)
 		return nil
 	}
 	if !t.locked(original.Gates()) {
@@ -102,7 +103,7 @@ func (t *txn) placeRetweet(p *Post, known *knownTweets) error {
 	}
 	switch {
 	case p.imported: // It may be older than a block, or than the original's protection.
-	case known.named(p.Shares.Reference).Original != 0 && !p.ViaRetweet:
+	case known.named(p.Retweeted.Reference).Original != 0 && !p.ViaRetweet:
 		p.refusal = ErrViaRetweet
 	case !t.isPublic(original.Gates()):
 		p.refusal = ErrNotPublic
@@ -110,18 +111,13 @@ func (t *txn) placeRetweet(p *Post, known *knownTweets) error {
 		p.refusal = errBlocked
 	}
 	p.tweet.Original, p.tweet.OriginalUser = original.ID, original.User
-	if earlier := known.retweets[share{original.ID, p.tweet.User}]; earlier != nil && p.refusal == nil {
+	if earlier := known.retweets[retweetKey{original.ID, p.tweet.User}]; earlier != nil && p.refusal == nil {
 		p.answer(earlier, known)
 	}
 	return nil
 }
 
-// locked reports whether the keepers of all gates are.
-func (t *txn) locked(gates []store.Gate) bool {
-	return !slices.ContainsFunc(gates, func(g store.Gate) bool { return t.accounts[g.Keeper] == nil && g.Keeper != store.Nobody })
-}
-
-// isPublic needs the gates locked.
+// isPublic reports whether all gates are open. Their keepers must be locked.
 func (t *txn) isPublic(gates []store.Gate) bool {
 	return isPublic(gates, func(key string) *store.Account { return &cmp.Or(t.accounts[key], &account{}).Account })
 }

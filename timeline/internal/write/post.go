@@ -19,13 +19,14 @@ type Post struct {
 	Content store.Tweet
 	// At is zero for now.
 	At time.Time
-	// Shares is what a retweet points to, Parent what a reply does, and Quoted what a quote does.
-	Shares, Parent, Quoted Target
-	// FindsMentions says that the text, and not Content, says whom the post mentions.
+	// Retweeted is what a retweet points to, Parent what a reply does, and Quoted what a quote does.
+	Retweeted, Parent, Quoted Target
+	// FindsMentions says that the mentioned users are to be found in the text, and not taken from Content.
 	FindsMentions bool
-	// Objection, if set, refuses the post, unless it repeats one that is stored.
+	// Objection is a refusal that the caller has found. It applies unless the post repeats one that is
+	// stored.
 	Objection error
-	// ViaRetweet says that the author may use the retweet that Shares names.
+	// ViaRetweet says that the author may use the retweet that Retweeted names.
 	ViaRetweet bool
 	// MayStandAlone lets an imported reply or quote be stored without a parent that is absent.
 	MayStandAlone bool
@@ -39,22 +40,22 @@ type Post struct {
 	terms   []int64
 	handles []string
 
-	Outcome
+	outcome
 }
 
-// Outcome is what became of a post.
-type Outcome struct {
+// outcome is what became of a post.
+type outcome struct {
 	refusal error
 	// Result is the post's tweet, or the one that it repeats. Original is what that retweets.
 	Result, Original *store.Tweet
-	// Created says that this request made the tweet, now or at its first try, and
-	// Stored that it did so now.
+	// Created says that this request made the tweet, either now or in an earlier try with the same key.
+	// Stored says that it made the tweet now.
 	Created, Stored bool
-	// ProfileVersion is that of the author.
+	// ProfileVersion is the version of the author's profile that the transaction saw.
 	ProfileVersion int64
 
 	tweet     store.Tweet // the row that the post would add
-	targetIDs []int64     // what its targets name
+	targetIDs []int64     // the ids that Retweeted, Parent and Quoted resolve to
 	detached  bool        // whether it stands alone because a parent is absent
 	lookedUp  int64       // the original for which an earlier retweet has been looked for
 }
@@ -82,18 +83,18 @@ func (p *Post) parse() {
 	}
 }
 
-// expectPosts gives the posts their ids, and names the accounts that they concern: the
+// planPosts gives the posts their ids, and names the accounts that they concern: the
 // keepers of their own gates, and of those of the tweets that they point to.
-func (t *txn) expectPosts(posts []*Post, expected expectations) error {
+func (t *txn) planPosts(posts []*Post, plan lockPlan) error {
 	const targets = 3
 	refs := make([]store.Reference, 0, targets*len(posts))
 	for i, p := range posts {
-		if p.Outcome = (Outcome{tweet: p.Content}); !p.keepsID() {
+		if p.outcome = (outcome{tweet: p.Content}); !p.keepsID() {
 			p.tweet.ID = snowflake.New(t.timeFor(p.At), t.began.Serials[i])
 		}
-		refs = append(refs, p.Shares.Reference, p.Parent.Reference, p.Quoted.Reference)
-		expected.add(p.Content.User, func(a *store.Account) { a.Tweets++ })
-		expected.lockKeepers(&p.Content)
+		refs = append(refs, p.Retweeted.Reference, p.Parent.Reference, p.Quoted.Reference)
+		plan.add(p.Content.User, func(a *store.Account) { a.Tweets++ })
+		plan.lockKeepers(&p.Content)
 	}
 	ids, err := t.Resolve(t.ctx, refs)
 	if err != nil {
@@ -106,7 +107,7 @@ func (t *txn) expectPosts(posts []*Post, expected expectations) error {
 	err = found.loadWithOriginals(t, ids)
 	for _, tweet := range found.byID {
 		if tweet.Original == 0 {
-			expected.lockKeepers(tweet)
+			plan.lockKeepers(tweet)
 		}
 	}
 	return err
@@ -130,7 +131,7 @@ func (t *txn) addPosts(posts []*Post) error {
 			p.repeat(first, known)
 			continue
 		}
-		if err := t.settle(p, known); err != nil {
+		if err := t.decide(p, known); err != nil {
 			return err
 		}
 		if p.Stored {
@@ -160,8 +161,8 @@ func (p *Post) answer(result *store.Tweet, known *knownTweets) {
 	}
 }
 
-// settle decides whether a post is refused, a duplicate or new.
-func (t *txn) settle(p *Post, known *knownTweets) error {
+// decide works out whether a post is refused, is a duplicate or is new, and records that in the post.
+func (t *txn) decide(p *Post, known *knownTweets) error {
 	tweet := &p.tweet
 	holder := known.byExternal[tweet.External]
 	switch same := known.byID[tweet.ID]; {

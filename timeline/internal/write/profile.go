@@ -28,13 +28,13 @@ type ProfileChange struct {
 	refusal  error
 }
 
-// SetProfile carries out a change. Who sees what changes with it at once. Trends follow in
-// steps, which it takes itself, unless the account has a great many tweets.
+// SetProfile changes a user or a group. Who sees what changes at once. The trends are recounted in steps,
+// which SetProfile takes itself, unless the account has so many tweets that RunJobs must finish them.
 func (w *Writer) SetProfile(ctx context.Context, c *ProfileChange) error {
 	if err := w.checkNewUsers(ctx, c.users()); err != nil {
 		return err
 	}
-	if err := w.alone(ctx, func(t *txn) error { return t.changeProfiles([]*ProfileChange{c}) }); err != nil || c.refusal != nil {
+	if err := w.transactAlone(ctx, func(t *txn) error { return t.changeProfiles([]*ProfileChange{c}) }); err != nil || c.refusal != nil {
 		return cmp.Or(err, c.refusal)
 	}
 	if c.Protected == nil && c.Suspended == nil {
@@ -52,12 +52,12 @@ func (t *txn) changeProfiles(changes []*ProfileChange) error {
 	if err := t.start(0); err != nil {
 		return err
 	}
-	expected, keys := expectations{}, make([]string, len(changes))
+	plan, keys := lockPlan{}, make([]string, len(changes))
 	for i, c := range changes {
 		keys[i] = c.Key
-		expected.lock(c.Key, c.Actor, *cmp.Or(c.Owner, new("")))
+		plan.lock(c.Key, c.Actor, *cmp.Or(c.Owner, new("")))
 	}
-	if err := t.lock(expected); err != nil {
+	if err := t.lock(plan); err != nil {
 		return err
 	}
 	profiles, err := t.Profiles(t.ctx, keys)
@@ -90,7 +90,7 @@ func (t *txn) changeProfiles(changes []*ProfileChange) error {
 			continue
 		}
 		if store.IsGroup(c.Key) {
-			c.refusal = g.settleGroup(c, p, &after)
+			c.refusal = g.changeGroup(c, p, &after)
 		}
 		if c.refusal != nil || (after == p && !c.imported && (!c.Created || !store.IsGroup(c.Key))) {
 			continue
@@ -132,8 +132,9 @@ func (t *txn) setFlags(key string, protected, suspended, version int64) {
 	t.log(changelog.Change{Kind: changelog.Profiled, User: key})
 }
 
-// settleGroup says why a group may not change from before to after. If it may, its owner is made a member.
-func (g *graph) settleGroup(c *ProfileChange, before store.Profile, after *store.Profile) error {
+// changeGroup returns the reason why a group may not change from before to after. If the change is allowed,
+// it makes the group's owner a member.
+func (g *graph) changeGroup(c *ProfileChange, before store.Profile, after *store.Profile) error {
 	id, _ := store.GroupID(c.Key)
 	if c.Created && c.Owner == nil {
 		after.Owner = c.Actor

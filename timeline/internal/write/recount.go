@@ -11,11 +11,12 @@ import (
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
-// recountSome takes a job's next tweets into the trends or out of them, as they are public now or not.
+// recountSome takes one step of a job. Of the job's next tweets, it adds to the trends those that have become
+// public, and takes out those that no longer are.
 //
-// A tweet can depend on several accounts, whose jobs may run at once. Each of them comes to
-// the tweet after its own account has changed, and under the lock of the tweet's author. So
-// the last one sees every change.
+// A tweet can depend on several accounts, whose jobs may run at once. Each job reaches the tweet after its
+// own account has changed, and holds the lock of the tweet's author. The last job to reach the tweet
+// therefore sees every change.
 func (w *Writer) recountSome(ctx context.Context, job store.Job) error {
 	own, err := w.db.TweetsBy(ctx, job.Account, store.Without{}, job.Below, 0, DeleteStep)
 	if err != nil {
@@ -34,27 +35,6 @@ func (w *Writer) recountSome(ctx context.Context, job store.Job) error {
 			return t.AdvanceJob(t.ctx, job, 0)
 		}
 		return t.AdvanceJob(t.ctx, job, next.Floor+1)
-	})
-}
-
-// withAuthorsLocked runs a transaction on those of ids that are stored.
-func (w *Writer) withAuthorsLocked(ctx context.Context, ids []int64, work func(*txn, []*store.Tweet) error) error {
-	return w.alone(ctx, func(t *txn) error {
-		tweets, err := t.Tweets(t.ctx, ids)
-		expected := expectations{}
-		for _, tweet := range tweets {
-			expected.lock(tweet.User)
-		}
-		if err = cmp.Or(err, t.start(0), t.lock(expected)); err != nil {
-			return err
-		}
-		if tweets, err = t.Tweets(t.ctx, ids); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(tweets, func(tweet *store.Tweet) bool { return t.accounts[tweet.User] == nil }) {
-			return errRaced
-		}
-		return work(t, tweets)
 	})
 }
 
@@ -98,7 +78,7 @@ func (t *txn) recountTrends(tweets []*store.Tweet) error {
 		}
 	}
 	t.logRecounted(moved)
-	return cmp.Or(t.retractTags(leaving, tagsOf), t.SetUncounted(t.ctx, leaving, true), t.countIn(counted), t.SetUncounted(t.ctx, entering, false))
+	return cmp.Or(t.retractTags(leaving, tagsOf), t.SetUncounted(t.ctx, leaving, true), t.countInTrends(counted), t.SetUncounted(t.ctx, entering, false))
 }
 
 // gatesOf returns a tweet's gates, and those of its original unless that is nil.

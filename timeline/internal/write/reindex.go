@@ -89,7 +89,7 @@ func (w *Writer) reindexSome(ctx context.Context) (found bool, err error) {
 		for i, tweet := range tweets {
 			counted[i] = countable{tweet, nil, hashtag.Extract(tweet.Text)}
 		}
-		return cmp.Or(t.retractTags(tweets, func(tweet *store.Tweet) []hashtag.Tag { return hashtag.ExtractAsFirstRelease(tweet.Text) }), t.countIn(counted))
+		return cmp.Or(t.retractTags(tweets, func(tweet *store.Tweet) []hashtag.Tag { return hashtag.ExtractAsFirstRelease(tweet.Text) }), t.countInTrends(counted))
 	})
 }
 

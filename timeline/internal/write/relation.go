@@ -11,8 +11,8 @@ import (
 
 // These bound a user's groups, and a group's members.
 const (
-	MaxMemberships = 1000
-	MaxMembers     = 1_000_000
+	maxMemberships = 1000
+	maxMembers     = 1_000_000
 )
 
 var errBlocked = fault.Forbidden.New("one of the two users has blocked the other")
@@ -50,15 +50,15 @@ func (w *Writer) Relate(ctx context.Context, l *Link) error {
 	return l.refusal
 }
 
-func (l *Link) expect(expected expectations) {
+func (l *Link) planLocks(plan lockPlan) {
 	n := 2*store.Bit(l.On) - 1
-	expected.add(l.User, func(a *store.Account) { a.Related[l.Kind] += n })
-	expected.add(l.Target, func(a *store.Account) {
+	plan.add(l.User, func(a *store.Account) { a.Related[l.Kind] += n })
+	plan.add(l.Target, func(a *store.Account) {
 		if l.Kind == store.Follows || l.Kind == store.Joins {
 			a.Followers += n
 		}
 	})
-	expected.lock(l.Actor)
+	plan.lock(l.Actor)
 }
 
 // bearsOn returns the relations that the link may depend on or change.
@@ -111,7 +111,7 @@ func (t *txn) changeRelations(links []*Link) error {
 	return g.save()
 }
 
-// relate makes a link's relation, or says why not.
+// relate makes a link's relation, or returns the reason why it may not be made.
 func (g *graph) relate(l *Link) error {
 	k := l.Kind
 	if k == store.Follows || k == store.Requests {
@@ -148,15 +148,15 @@ func (t *txn) checkRoom(k store.Kind, p store.Pair) error {
 	switch n := t.accounts[p.User].Related[k]; {
 	case k != store.Joins && n >= t.config.MaxFollows:
 		return fault.Invalid.New("user_id %q may %s at most %d users", p.User, Verb(k), t.config.MaxFollows)
-	case k == store.Joins && n >= MaxMemberships:
-		return fault.Invalid.New("user_id %q may be in at most %d groups", p.User, MaxMemberships)
-	case k == store.Joins && t.accounts[p.Target].Followers >= MaxMembers:
-		return fault.Invalid.New("a group may have at most %d members", MaxMembers)
+	case k == store.Joins && n >= maxMemberships:
+		return fault.Invalid.New("user_id %q may be in at most %d groups", p.User, maxMemberships)
+	case k == store.Joins && t.accounts[p.Target].Followers >= maxMembers:
+		return fault.Invalid.New("a group may have at most %d members", maxMembers)
 	}
 	return nil
 }
 
-// checkMembership says why a user may not be added to a group, or taken out of it.
+// checkMembership returns the reason why a user may not be added to a group or taken out of it, or nil.
 func (g *graph) checkMembership(l *Link, owner string) error {
 	id, _ := store.GroupID(l.Target)
 	group, manages := g.t.accounts[l.Target], l.Actor == "" || l.Actor == owner

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 
-	"github.com/trendline/trendline/internal/hashtag"
 	"github.com/trendline/trendline/timeline/internal/store"
 )
 
@@ -29,27 +28,6 @@ func (f ScopesFunc) Choose(ctx context.Context, tx *store.Tx, category string, m
 		return nil, errNotCounted(err)
 	}
 	return chosen, nil
-}
-
-// countable is a public tweet, with its original if it is a retweet, and its hashtags.
-type countable struct {
-	tweet, original *store.Tweet
-	tags            []hashtag.Tag
-}
-
-// countIn counts tweets in the trends, and stores the scopes that they are counted in.
-func (t *txn) countIn(posts []countable) error {
-	scopes := map[int64]string{}
-	// Every transaction takes the categories in this order, since choosing may lock them.
-	for _, category := range []string{hashtagCategory, retweetCategory} {
-		if err := t.chooseScopes(category, posts, scopes); err != nil {
-			return err
-		}
-	}
-	for _, p := range posts {
-		t.count(p.tweet, p.tags, scopes[p.tweet.ID], 1)
-	}
-	return nil
 }
 
 // metadataFor returns the metadata that scopes a post's counts in a category, or "". A
@@ -85,30 +63,4 @@ func (t *txn) chooseScopes(category string, posts []countable, byTweet map[int64
 		}
 	}
 	return t.InsertScopes(t.ctx, scoped, scopes)
-}
-
-// retract takes back what tweets gave to the trends, in the scopes that they were counted in.
-func (t *txn) retract(tweets []*store.Tweet) error {
-	tagsOf, err := t.countedTags(tweets)
-	if err != nil {
-		return err
-	}
-	return t.retractTags(tweets, tagsOf)
-}
-
-// retractTags is retract for a caller that knows by which hashtags the tweets were counted.
-func (t *txn) retractTags(tweets []*store.Tweet, tagsOf func(*store.Tweet) []hashtag.Tag) error {
-	var ids []int64
-	for _, tweet := range tweets {
-		if tweet.Metadata != "" || tweet.Original != 0 {
-			ids = append(ids, tweet.ID)
-		}
-	}
-	scopes, err := t.TakeScopes(t.ctx, ids)
-	for _, tweet := range tweets {
-		if !tweet.Uncounted {
-			t.count(tweet, tagsOf(tweet), scopes[tweet.ID], -1)
-		}
-	}
-	return err
 }

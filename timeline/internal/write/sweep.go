@@ -19,7 +19,7 @@ func (w *Writer) Sweep(ctx context.Context) error {
 	}
 	var now time.Time
 	for more := true; more; {
-		err := w.alone(ctx, func(t *txn) error {
+		err := w.transactAlone(ctx, func(t *txn) error {
 			if err := t.start(0); err != nil {
 				return err
 			}

@@ -18,34 +18,25 @@ type TagFollow struct {
 	result    Result
 }
 
-// FollowTag carries out a request.
+// FollowTag makes a user follow a hashtag.
 func (w *Writer) FollowTag(ctx context.Context, f *TagFollow) error {
 	if err := w.checkNewUsers(ctx, [2]namedUser{{"user_id", f.User}}); err != nil {
 		return err
 	}
-	err := w.changeOwn(ctx, f.User, func(t *txn) error { return t.followTags([]*TagFollow{f}) })
+	err := w.withOwnerLocked(ctx, f.User, func(t *txn) error { return t.followTags([]*TagFollow{f}) })
 	return cmp.Or(err, f.result.Refusal)
 }
 
 // UnfollowTag undoes FollowTag.
 func (w *Writer) UnfollowTag(ctx context.Context, user, tag string) error {
-	return w.changeOwn(ctx, user, func(t *txn) error {
+	return w.withOwnerLocked(ctx, user, func(t *txn) error {
 		return t.unfollowTags(user, func(followed string) bool { return followed == tag })
 	})
 }
 
-// ImportTagFollows is ImportPosts for followed hashtags.
+// ImportTagFollows stores followed hashtags in steps. After an error, earlier steps stay stored.
 func (w *Writer) ImportTagFollows(ctx context.Context, follows []*TagFollow) ([]Result, error) {
-	return importSteps(ctx, w, follows, stepEntries, func(t *txn, step []*TagFollow) error {
-		users := make([]string, len(step))
-		for i, f := range step {
-			users[i] = f.User
-		}
-		if err := t.lockOwners(users...); err != nil {
-			return err
-		}
-		return t.followTags(step)
-	}, func(f *TagFollow) Result { return f.result })
+	return importOwned(ctx, w, follows, func(f *TagFollow) string { return f.User }, (*txn).followTags, func(f *TagFollow) Result { return f.result })
 }
 
 func (t *txn) followedTags(user string) ([]string, error) {
@@ -85,13 +76,13 @@ func (t *txn) unfollowTags(user string, chosen func(tag string) bool) error {
 	return t.DeleteTagFollows(t.ctx, ended)
 }
 
-// unfollowAllTags is a step of erasure.
+// unfollowAllTags is the step of an erasure that ends the user's follows of hashtags.
 func (w *Writer) unfollowAllTags(ctx context.Context, user string) (found bool, err error) {
 	tags, err := w.db.Targets(ctx, user, store.FollowsTag, "", 1)
 	if err != nil || len(tags) == 0 {
 		return false, err
 	}
-	return true, w.alone(ctx, func(t *txn) error {
+	return true, w.transactAlone(ctx, func(t *txn) error {
 		if err := t.lockOwners(user); err != nil {
 			return err
 		}
@@ -99,8 +90,8 @@ func (w *Writer) unfollowAllTags(ctx context.Context, user string) (found bool, 
 	})
 }
 
-// logTagged says that the change just logged is of a tweet with some hashtags. It passes over
-// a tweet whose group is locked and private, since such a group never becomes public.
+// logTagged logs a Tagged change for each hashtag of the tweet whose change was just logged. It skips a tweet
+// whose group is locked and private, since such a group never becomes public.
 func (t *txn) logTagged(tweet *store.Tweet, tags []hashtag.Tag) {
 	if group := t.accounts[tweet.Source()]; tweet.Group != "" && group != nil && group.Protected != 0 {
 		return

@@ -3,7 +3,6 @@ package write
 import (
 	"context"
 	"errors"
-	"maps"
 	"time"
 
 	"github.com/trendline/trendline/internal/platform/fault"
@@ -17,7 +16,7 @@ import (
 // maxAttempts bounds the runs of a transaction that keeps meeting others.
 const maxAttempts = 10
 
-// errRaced has a transaction run again: what it read before it took its locks has changed.
+// errRaced makes a transaction run again, because what it read before it took its locks has changed.
 var errRaced = fault.Unavailable.New("other writes kept changing the same tweets")
 
 // txn is a write transaction. What it reads about a user whom it has locked stays
@@ -81,19 +80,6 @@ func (t *txn) start(ids int) (err error) {
 	return nil
 }
 
-// lock locks those of the users that are not locked yet. A second call in one
-// transaction can deadlock, so it is only for what the first could not foresee.
-func (t *txn) lock(expected expectations) error {
-	maps.DeleteFunc(expected, func(user string, _ store.Account) bool { return t.accounts[user] != nil })
-	err := t.AddToAccounts(t.ctx, expected, func(user string, saved store.Account) {
-		t.accounts[user] = &account{Account: saved.Minus(expected[user]), saved: saved}
-	})
-	if err != nil || len(expected) == 0 {
-		return err
-	}
-	return t.Settle(t.ctx)
-}
-
 // checkActive refuses a locked user who is suspended. "" is the operator.
 func (t *txn) checkActive(user string) error {
 	if user != "" && t.accounts[user].Suspended != 0 {
@@ -105,9 +91,9 @@ func (t *txn) checkActive(user string) error {
 // isOpenGroup reports whether a group exists, and is not being deleted.
 func (a *account) isOpenGroup() bool { return a.Version != 0 && a.Suspended == 0 }
 
-// timeFor returns a time in Unix milliseconds, for zero the present. That follows the log's
-// clock, so that a later post gets a higher id even if the clock has stepped back, unless
-// the log is so far ahead that one of the two must be wrong.
+// timeFor returns given in Unix milliseconds, or the present if given is zero. The present never falls behind
+// the log's clock, so that a later post gets a higher id even if the clock has stepped back. The exception is
+// a log that is so far ahead that one of the two clocks must be wrong.
 func (t *txn) timeFor(given time.Time) int64 {
 	switch now := t.entry.At; {
 	case !given.IsZero():

@@ -7,7 +7,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/wire"
 )
 
-// namedUser is the id of a user whom a write can bring into being, and the field that gave it.
+// namedUser is the id of a user whom a write may create, with the name of the field that gave the id.
 type namedUser struct{ field, id string }
 
 func (p *Post) users() [2]namedUser { return [2]namedUser{{"user_id", p.Content.User}} }

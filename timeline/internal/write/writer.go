@@ -111,8 +111,8 @@ func (w *Writer) enqueue(l *lane, r *request) error {
 	}
 }
 
-// alone runs one step of bulk work in a transaction of its own.
-func (w *Writer) alone(ctx context.Context, work func(*txn) error) (err error) {
+// transactAlone runs one step of bulk work in a transaction of its own.
+func (w *Writer) transactAlone(ctx context.Context, work func(*txn) error) (err error) {
 	ctx, wait := tracing.Start(ctx, tracing.Commit, "wait for commit")
 	defer func() { wait.End(err) }()
 	if err := w.bulk.Acquire(ctx, w.bulkWeight()); err != nil {
@@ -163,7 +163,7 @@ func (w *Writer) Run(life context.Context) {
 
 func (w *Writer) commit(ctx context.Context, requests []*request) {
 	requests = slices.DeleteFunc(requests, func(r *request) bool { return r.ctx.Err() != nil }) // Their callers have left.
-	var g group
+	var g commitGroup
 	var shared tracing.Shared
 	for _, r := range requests {
 		shared.Join(r.wait)

@@ -16,7 +16,7 @@ import (
 //
 // All counts are locked in one statement, so that two instances cannot deadlock over them. A tweet
 // is read after that, so that none is marked once erasure has removed its marks.
-func (t *txn) findMarked(markings []*Marking) (map[int64]*tally, map[int64]*store.Tweet, error) {
+func (t *txn) findMarked(markings []*Marking) (map[int64]*lockedCounts, map[int64]*store.Tweet, error) {
 	refs := make([]store.Reference, len(markings))
 	for i, m := range markings {
 		refs[i] = m.Target.Reference
@@ -36,15 +36,15 @@ func (t *txn) findMarked(markings []*Marking) (map[int64]*tally, map[int64]*stor
 		m.Tweet = ids[i]
 	}
 	ids = distinct(ids)
-	known, tallies := newKnownTweets(), map[int64]*tally{}
-	return tallies, known.byID, cmp.Or(t.lockTallies(ids, tallies), known.load(t, ids))
+	known, locked := newKnownTweets(), map[int64]*lockedCounts{}
+	return locked, known.byID, cmp.Or(t.lockCounts(ids, locked), known.load(t, ids))
 }
 
 func distinct(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 
-// admit refuses the markings whose users are suspended, or do not see the tweet that they name.
-// Deciding that here, and not in each request, lets a whole group share two statements.
-func (t *txn) admit(markings []*Marking, tweets map[int64]*store.Tweet) error {
+// checkMarkings refuses the markings whose users are suspended, or do not see the tweet that they name.
+// Deciding that here, and not in each request, lets the whole transaction share two statements.
+func (t *txn) checkMarkings(markings []*Marking, tweets map[int64]*store.Tweet) error {
 	keys := map[string]bool{}
 	for _, m := range markings {
 		if m.refusal = nil; m.On && (!tweets[m.Tweet].Live() || (m.retweet != nil && !m.retweet.Live())) {

@@ -9,23 +9,23 @@ import (
 )
 
 const (
-	tweetCursorSort = "c"
-	userCursorSort  = "u"
-	orderCursorSort = "o"
-	pollIDSort      = "p"
-	maxTokenBytes   = 256
+	tweetCursorPrefix = "c"
+	userCursorPrefix  = "u"
+	orderCursorPrefix = "o"
+	pollIDPrefix      = "p"
+	maxTokenBytes     = 256
 )
 
-func seal(sort string, payload []byte) string {
-	return sort + base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(payload, crc32.ChecksumIEEE(payload)))
+func encodeToken(prefix string, payload []byte) string {
+	return prefix + base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(payload, crc32.ChecksumIEEE(payload)))
 }
 
-func unseal(sort, token string) (payload []byte, ok bool) {
-	return unsealUpTo(sort, token, maxTokenBytes)
+func decodeToken(prefix, token string) (payload []byte, ok bool) {
+	return decodeTokenUpTo(prefix, token, maxTokenBytes)
 }
 
-func unsealUpTo(sort, token string, maxBytes int) (payload []byte, ok bool) {
-	text, ok := strings.CutPrefix(token, sort)
+func decodeTokenUpTo(prefix, token string, maxBytes int) (payload []byte, ok bool) {
+	text, ok := strings.CutPrefix(token, prefix)
 	if !ok || len(text) > maxBytes {
 		return nil, false
 	}
@@ -37,16 +37,16 @@ func unsealUpTo(sort, token string, maxBytes int) (payload []byte, ok bool) {
 	return payload, crc32.ChecksumIEEE(payload) == binary.LittleEndian.Uint32(sum)
 }
 
-func sealNumbers(sort string, numbers ...int64) string {
+func encodeNumbers(prefix string, numbers ...int64) string {
 	payload := make([]byte, 0, 64)
 	for _, n := range numbers {
 		payload = binary.AppendUvarint(payload, uint64(n))
 	}
-	return seal(sort, payload)
+	return encodeToken(prefix, payload)
 }
 
-func unsealNumbers(sort, token string, numbers ...*int64) bool {
-	payload, ok := unseal(sort, token)
+func decodeNumbers(prefix, token string, numbers ...*int64) bool {
+	payload, ok := decodeToken(prefix, token)
 	for _, n := range numbers {
 		value, size := binary.Uvarint(payload)
 		if size <= 0 || value > math.MaxInt64 {

@@ -7,20 +7,20 @@ import (
 	"github.com/trendline/trendline/timeline/internal/changelog"
 )
 
-// maxNoted bounds the changed tweets, and likewise the accounts, that are remembered one by one.
-const maxNoted = 200_000
+// maxTracked bounds the changed tweets, and likewise the accounts, that are remembered one by one.
+const maxTracked = 200_000
 
 // changed says what must be read again.
 type changed struct {
 	ids map[int64]bool
 	// accounts are the users and groups whose tweets may have become public, or stopped being so.
 	accounts map[string]bool
-	// unlisted says that there may be new tweets that ids lacks, and all that any tweet may have changed.
+	// unlisted says that there may be new tweets that ids lacks. all says that any tweet may have changed.
 	unlisted, all bool
 }
 
-// notes observes the log, and gathers what has changed since the last update.
-type notes struct {
+// tracker observes the log, and gathers what has changed since the last update.
+type tracker struct {
 	// changes rises with each change that bears on the graph.
 	changes atomic.Int64
 	// wanted asks for an update in the background.
@@ -31,9 +31,11 @@ type notes struct {
 	changed changed
 }
 
-func newNotes() *notes { return &notes{wanted: make(chan struct{}, 1), changed: changed{all: true}} }
+func newTracker() *tracker {
+	return &tracker{wanted: make(chan struct{}, 1), changed: changed{all: true}}
+}
 
-func (n *notes) wake() {
+func (n *tracker) wake() {
 	select {
 	case n.wanted <- struct{}{}:
 	default:
@@ -41,7 +43,7 @@ func (n *notes) wake() {
 }
 
 // take returns what has changed, with the count of changes so far, and starts afresh.
-func (n *notes) take() (changed, int64) {
+func (n *tracker) take() (changed, int64) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	taken := n.changed
@@ -51,7 +53,7 @@ func (n *notes) take() (changed, int64) {
 
 // Apply notes the tweets that have changed. An import logs its likes as Liked, its
 // retweets as Altered, and its tweets only as Rewritten.
-func (n *notes) Apply(entries []changelog.Entry) {
+func (n *tracker) Apply(entries []changelog.Entry) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.changed.ids == nil {
@@ -60,13 +62,13 @@ func (n *notes) Apply(entries []changelog.Entry) {
 	for _, e := range entries {
 		switch e.Kind {
 		case changelog.Posted, changelog.Removed, changelog.Altered, changelog.Liked:
-			if len(n.changed.ids) < maxNoted {
+			if len(n.changed.ids) < maxTracked {
 				n.changed.ids[e.Tweet] = true
 			} else {
 				n.changed.all = true
 			}
 		case changelog.Profiled:
-			if len(n.changed.accounts) < maxNoted {
+			if len(n.changed.accounts) < maxTracked {
 				n.changed.accounts[e.User] = true
 			} else {
 				n.changed.all = true
@@ -83,7 +85,7 @@ func (n *notes) Apply(entries []changelog.Entry) {
 }
 
 // Reset has everything read again, and soon, since an erasure may be among the changes that were missed.
-func (n *notes) Reset() {
+func (n *tracker) Reset() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.changed.ids != nil {

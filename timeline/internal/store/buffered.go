@@ -10,9 +10,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// heldQuery is a query for a replica. Its rows are held back until all have arrived, since
+// bufferedQuery is a query for a replica. Its rows are held back until all have arrived, since
 // the replica may die or cancel it midway, and the primary must then give them from the start.
-type heldQuery struct {
+type bufferedQuery struct {
 	text    string
 	args    []any
 	row     func()
@@ -22,7 +22,7 @@ type heldQuery struct {
 
 // run checks that the replica has the commit at head, and runs the query in the same round
 // trip. A nil query only checks. The commit's random stamp tells it from one of another history.
-func (q *heldQuery) run(ctx context.Context, pool *sql.DB, head Head) error {
+func (q *bufferedQuery) run(ctx context.Context, pool *sql.DB, head Head) error {
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
@@ -30,7 +30,7 @@ func (q *heldQuery) run(ctx context.Context, pool *sql.DB, head Head) error {
 	defer conn.Close()
 	var reached bool
 	var fields []pgconn.FieldDescription
-	var held [][][]byte
+	var buffered [][][]byte
 	pipe := pipeline{conn: conn}
 	pipe.queued.Queue(`SELECT ` + plannerSettings)
 	pipe.queued.Queue(`SELECT EXISTS (SELECT FROM tl_changes WHERE seq = $1 AND stamp = $2 AND epoch = $3)`, head.Seq, head.Stamp, head.Epoch).
@@ -45,7 +45,7 @@ func (q *heldQuery) run(ctx context.Context, pool *sql.DB, head Head) error {
 				for i := range values {
 					values[i] = bytes.Clone(values[i])
 				}
-				held = append(held, values)
+				buffered = append(buffered, values)
 			}
 			return rows.Err()
 		})
@@ -57,7 +57,7 @@ func (q *heldQuery) run(ctx context.Context, pool *sql.DB, head Head) error {
 	}
 	return conn.Raw(func(conn any) error {
 		types := conn.(pipelinedConn).Conn.Conn().TypeMap()
-		for _, values := range held {
+		for _, values := range buffered {
 			if q.scanErr = pgx.ScanRow(types, fields, values, q.dest...); q.scanErr != nil {
 				break
 			}

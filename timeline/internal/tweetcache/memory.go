@@ -8,11 +8,11 @@ import (
 	"github.com/trendline/trendline/timeline/internal/span"
 )
 
-// These answer from memory alone, for when SQL is down.
+// The methods in this file answer from memory alone, for use while SQL is down.
 
-// Held is Items, without the tweets for which anything would have to be loaded. Each has
-// the last counts of marks that were known, or zeros.
-func (c *Tweets) Held(ctx context.Context, ids []int64) (items []*Item) {
+// InMemory returns what Items does, without the tweets for which anything would have to be loaded. Each item
+// has the last known counts of likes, or zeros.
+func (c *Tweets) InMemory(ctx context.Context, ids []int64) (items []*Item) {
 	noLoads, cancel := context.WithCancel(ctx)
 	cancel()
 	for _, id := range ids {
@@ -25,8 +25,8 @@ func (c *Tweets) Held(ctx context.Context, ids []int64) (items []*Item) {
 	return items
 }
 
-// Held is Newest, for those of the authors whose lists are in memory.
-func (c *Authors) Held(authors []string, reader *privacy.Circle, before int64, n int) (spans []span.Span) {
+// InMemory returns what Newest does, but only for the authors whose lists are in memory.
+func (c *Authors) InMemory(authors []string, reader *privacy.Circle, before int64, n int) (spans []span.Span) {
 	lists, _ := c.find(authors, 0)
 	for _, l := range lists {
 		found, _ := l.page(reader, before, n)
