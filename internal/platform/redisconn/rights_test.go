@@ -71,8 +71,8 @@ func TestEveryCommandOfTheScriptsIsChecked(t *testing.T) {
 		text, err := os.ReadFile(script)
 		testserver.Must(t, err)
 		for _, found := range command.FindAllStringSubmatch(string(text), -1) {
-			if !slices.ContainsFunc(calls, func(call string) bool { return strings.EqualFold(strings.Fields(call)[0], found[1]) }) {
-				t.Errorf("%s calls %s, which calls in rights.go lacks", filepath.Base(script), found[1])
+			if !slices.ContainsFunc(neededCalls, func(call string) bool { return strings.EqualFold(strings.Fields(call)[0], found[1]) }) {
+				t.Errorf("%s calls %s, which neededCalls in rights.go lacks", filepath.Base(script), found[1])
 			}
 		}
 	}
