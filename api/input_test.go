@@ -154,6 +154,7 @@ func TestBadInputToTheCommunityRoutesNamesItsField(t *testing.T) {
 // FuzzNoInputFailsTheServer puts one text in every place that takes one. It
 // uses PostgreSQL, which is the stricter about text.
 func FuzzNoInputFailsTheServer(f *testing.F) {
+	testserver.Long(f)
 	for _, seed := range []string{
 		"\x00", "\xff", "ext:\xff", "ext:\x00", "-1", "0", "9223372036854775807", "99999999999999999999d", "9999-12-31T23:59:59Z",
 		"1e400", "'", `"`, "}{", "../..", "%", "#", "from:\xff", "1ms", strings.Repeat("é", 3000),

@@ -13,6 +13,7 @@ import (
 var exportKinds = []string{"users", "groups", "members", "follows", "requests", "mutes", "blocks", "tweets", "likes", "bookmarks", "lists", "tags"}
 
 func TestAnExportGivesEveryUserTheSameReadsOnAnotherStore(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	testserver.EachStore(t, func(t *testing.T, database string) {
 		other := ""

@@ -93,7 +93,7 @@ fetch() {
 	ps) with_apt procps ;;
 	chromium) with_apt chromium fonts-noto-core ;;
 	sqlite3) with_apt sqlite3 || with_brew sqlite || with_conda sqlite sqlite ;;
-	curl | kcat | shellcheck) with_apt "$1" || with_brew "$1" || with_conda "$1" "$1" ;;
+	curl | jq | kcat | openssl | shellcheck) with_apt "$1" || with_brew "$1" || with_conda "$1" "$1" ;;
 	luacheck) with_apt lua-check || with_brew luacheck ;;
 	npx) with_apt npm || with_brew node || with_conda node nodejs ;;
 	golangci-lint) with_conda lint golangci-lint=2.12.2 || GOBIN=$PWD/.tools/lint/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 ;;

@@ -30,6 +30,7 @@ func (w *world) realTweets() (rows []TweetRow) {
 // Most of the tweets are imported, a third of the timelines are cached, and then
 // the last tweets are published: so they are pushed, or pulled from celebrities.
 func TestRealTimelinesEqualPlainSQL(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	const published = 1000
 	w := newWorld(t, testserver.PostgresURL(t), Options{CelebrityThreshold: 100, MaxTweetLength: check.MaxTextBytes})

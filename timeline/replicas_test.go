@@ -21,6 +21,7 @@ func (w *world) awaitReplicas(n int) {
 
 // One replica always lags a little, and the other is paused and killed.
 func TestPromisesHoldWithReplicas(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	primary := testserver.StartPostgres(t)
 	url := primary.NewDatabase(t)

@@ -14,6 +14,7 @@ import (
 )
 
 func TestImportTheDebate(t *testing.T) {
+	testserver.Long(t)
 	follows := testserver.Shared(t, "follows.csv.gz")
 	days, _ := filepath.Glob(filepath.Join(testserver.Shared(t, "tweets"), "*.json.gz"))
 	s := startTarget(t, testserver.PostgresURL(t))

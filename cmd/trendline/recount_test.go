@@ -111,6 +111,7 @@ func (a archived) importCongress() {
 }
 
 func TestRecountRealTweets(t *testing.T) {
+	testserver.Long(t)
 	a := startArchived(t, testserver.PostgresURL(t), "file://"+t.TempDir())
 	a.importCongress()
 	wantCounts(t, a.recount(0, eightDaysFlags...), eightDays)

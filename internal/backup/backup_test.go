@@ -221,6 +221,7 @@ func peakHeap(work func()) (peak int64) {
 }
 
 func TestMemoryIsLevel(t *testing.T) {
+	testserver.Long(t)
 	const rows, rowBytes = 1024, 128 << 10
 	s := openSite(t, emptyAt(t, testserver.PostgresURL(t)))
 	_, err := s.db.Write.Exec(`INSERT INTO tl_log SELECT 0, i, 0, 0, 0, repeat('x', $2)::bytea FROM generate_series(1, $1::int) i`, rows, rowBytes)

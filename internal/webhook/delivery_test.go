@@ -164,6 +164,7 @@ func TestARestoredWebhookWaitsToBeResumed(t *testing.T) {
 }
 
 func TestMessagesSurviveAKill(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	r := newReceiver(t, func(n int, _ http.ResponseWriter, r *http.Request) {
 		if n == 1 {

@@ -61,6 +61,7 @@ func TestABurstIsAnnouncedOnce(t *testing.T) {
 }
 
 func TestQuietScopesAreNotRead(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	const quiet = 200
 	r := newReceiver(t, nil)
@@ -157,6 +158,7 @@ func TestAFlushedRedisRepeatsNoBurst(t *testing.T) {
 }
 
 func TestEachOfManyScopesIsAnnouncedOnce(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	const scopes = 1200
 	r := newReceiver(t, nil)

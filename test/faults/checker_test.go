@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"github.com/trendline/trendline/internal/counting/exact"
+	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/test/internal/rig"
 )
 
 // TestChecksCanFail goes behind the model's back, as a doubled or lost write would.
 func TestChecksCanFail(t *testing.T) {
+	testserver.Long(t)
 	s := embedded(t)
 	s.open()
 	s.Run(60)

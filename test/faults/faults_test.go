@@ -2,15 +2,20 @@ package faults
 
 import (
 	"log/slog"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/trendline/trendline/internal/platform/redisconn"
+	"github.com/trendline/trendline/internal/testserver"
 )
 
 // atOnce is above go test's own parallelism, since a scenario mostly waits for a lease to run out.
 const atOnce = 5
+
+// shortScenarios are those that go test -short runs: a crash and a loss of Redis.
+var shortScenarios = []string{"killed_on_SQLite", "Redis_flushed"}
 
 // A fault strikes a stage whose clients are running, and returns once it has
 // passed, with the clients running again.
@@ -53,6 +58,9 @@ func TestFaults(t *testing.T) {
 		all.Go(func() {
 			defer func() { <-slots }()
 			t.Run(scenario.name, func(t *testing.T) {
+				if !slices.Contains(shortScenarios, scenario.name) {
+					testserver.Long(t)
+				}
 				s := scenario.set(t)
 				s.open()
 				for _, strike := range scenario.faults {

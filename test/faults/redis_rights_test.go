@@ -49,6 +49,7 @@ func (s *stage) expectNothingDenied(nodes ...*testserver.Redis) {
 }
 
 func TestUnderTheDocumentedRedisRule(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	node := testserver.StartRedis(t)
 	s := asUser(t, documentedRule(t), node)
@@ -59,6 +60,7 @@ func TestUnderTheDocumentedRedisRule(t *testing.T) {
 
 // Granting only what the refusal names proves that the check at the start misses no command.
 func TestTheRightsThatARefusalNamesAreEnough(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	node := testserver.StartRedis(t)
 	node.SetUser("on >PASSWORD ~tl:* +ping +eval")

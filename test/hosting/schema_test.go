@@ -53,6 +53,7 @@ func wantOnlySchema(t *testing.T, conn *pgx.Conn, want string) {
 }
 
 func TestTablesInPublicAreReportedAndCanMove(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	ownerURL := likeSupabase(t)
 	d := deploy(t, ownerURL, 1)

@@ -43,6 +43,7 @@ func contendForOneRow(t *testing.T, databaseURL string) {
 }
 
 func TestPublicationOfAllTables(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	database := testserver.StartPostgres(t, "fsync=off", "wal_level=logical").NewDatabase(t)
 	admin := connect(t, database)

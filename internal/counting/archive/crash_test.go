@@ -114,10 +114,12 @@ func TestKilledAtEveryStep(t *testing.T) {
 }
 
 func TestStoreFailsAtEveryStep(t *testing.T) {
+	testserver.Long(t)
 	atEveryStep(t, func(*world, context.CancelFunc) error { return errors.New("no space left on device") })
 }
 
 func TestSecondWorkerOvertakesAtEveryStep(t *testing.T) {
+	testserver.Long(t)
 	atEveryStep(t, func(w *world, _ context.CancelFunc) error {
 		w.log(0, count("c", now, "x", 128))
 		w.pass()
@@ -127,6 +129,7 @@ func TestSecondWorkerOvertakesAtEveryStep(t *testing.T) {
 
 // The worker wakes after its files have been swept as a dead one's.
 func TestPausedForHoursAtEveryStep(t *testing.T) {
+	testserver.Long(t)
 	atEveryStep(t, func(w *world, _ context.CancelFunc) error {
 		w.clock.Advance(2 * grace)
 		return w.sweep(w.t.Context())

@@ -74,6 +74,7 @@ func TestReaderOutlivesARemoval(t *testing.T) {
 
 // The pass moves rows of c, and compacts files of b.
 func TestRemovalAtEveryStep(t *testing.T) {
+	testserver.Long(t)
 	atEveryStep(t, func(w *world, _ context.CancelFunc) error {
 		w.remove("b")
 		w.remove("c")

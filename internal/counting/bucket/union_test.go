@@ -157,6 +157,7 @@ func TestAnItemFromTheTailsLeadsOnceTheHeadsAreWhole(t *testing.T) {
 }
 
 func TestUnionEqualsMergeOnSmallBuckets(t *testing.T) {
+	testserver.Long(t)
 	t.Parallel()
 	f, r := newFixture(t, 48), rand.New(rand.NewPCG(2, 2))
 	for round := range 200 {

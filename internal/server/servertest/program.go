@@ -17,7 +17,7 @@ import (
 
 var build = sync.OnceValues(func() ([]byte, error) {
 	// go build leaves a binary that is up to date alone, so test packages share one.
-	cmd := exec.Command("go", "build", "-o", binaryPath(), "./cmd/trendline")
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binaryPath(), "./cmd/trendline")
 	cmd.Dir = testserver.Root()
 	unlock, err := lock(binaryPath() + ".lock")
 	if err != nil {
