@@ -1,4 +1,5 @@
-// Package program tests the built program as its users meet it: starting and
-// stopping it, its limits under a memory cap, and, with the release tag, the
-// README's commands and each way of installing it.
+// Package program tests the built program as its users meet it: how it starts
+// and stops, and whether its limits hold under a memory cap. With the release
+// tag, it also runs the commands of the README and of the guides, and tries
+// each way of installing the program.
 package program

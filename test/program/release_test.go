@@ -3,10 +3,8 @@
 package program
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -15,44 +13,6 @@ import (
 )
 
 const module = "github.com/trendline/trendline"
-
-var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
-
-// TestReleaseREADME runs the README's commands. A command that ends in
-// "# → text" is repeated until it prints that text.
-func TestReleaseREADME(t *testing.T) {
-	root := testserver.Root()
-	page, err := os.ReadFile(filepath.Join(root, "README.md"))
-	must(t, err)
-	var in *instance
-	checked := 0
-	for _, block := range shellBlock.FindAllStringSubmatch(string(page), -1) {
-		for line := range strings.Lines(block[1]) {
-			command, want, expects := strings.Cut(strings.TrimSpace(line), "# → ")
-			switch {
-			case strings.HasPrefix(command, "make run"):
-				in = serve(t, root, []string{"TRENDLINE_DATA_DIR=" + t.TempDir()}, "make", "run")
-			case command == "" || strings.HasPrefix(command, "make test"): // .ci/run runs that one
-			case in == nil:
-				t.Fatalf("the README runs %q before it starts the server", command)
-			default:
-				command = strings.ReplaceAll(command, "localhost:8080", in.url)
-				testserver.Eventually(t, func() error {
-					if out := succeed(t, root, []string{"TRENDLINE_URL=" + in.url}, "sh", "-c", command); !strings.Contains(out, want) {
-						return fmt.Errorf("%s printed %s", command, out)
-					}
-					return nil
-				})
-				if expects {
-					checked++
-				}
-			}
-		}
-	}
-	if checked < 3 {
-		t.Fatalf("the README shows %d results; a tweet, a timeline and a trend are three", checked)
-	}
-}
 
 func TestReleaseArchive(t *testing.T) {
 	dir := t.TempDir()
