@@ -11,7 +11,7 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// blocklistAge is how long a copy of the blocklist is used without asking the log.
+// blocklistAge is how long a copy of the blocklist is used before it is checked against the stored one.
 const blocklistAge = 500 * time.Millisecond
 
 type blocklistCache struct {
@@ -37,7 +37,7 @@ func (e *Engine) setBlocked(ctx context.Context, category, item string, blocked 
 	}
 	defer e.invalidateAnswers()
 	for _, key := range append(ingest.SignedKeys(category, item, !blocked), key) {
-		if err := e.in.Registry.SetBlocked(ctx, category, key, blocked); err != nil {
+		if err := e.pipeline.Registry.SetBlocked(ctx, category, key, blocked); err != nil {
 			return err
 		}
 	}
@@ -53,7 +53,7 @@ func (e *Engine) Blocked(ctx context.Context, category string) ([]string, error)
 	e.blocklist.mu.Lock()
 	known := e.blocklist.list
 	e.blocklist.mu.Unlock()
-	list, err := e.in.Registry.Blocklist(ctx, known)
+	list, err := e.pipeline.Registry.Blocklist(ctx, known)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,8 @@ func (e *Engine) Blocked(ctx context.Context, category string) ([]string, error)
 	return keys, nil
 }
 
-// currentBlocklist returns a recent blocklist; while the log is away, the last one read.
+// currentBlocklist returns a recent copy of the blocklist. While the stored one cannot be read, it
+// returns the last copy.
 func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error) {
 	c := &e.blocklist
 	c.mu.Lock()
@@ -77,7 +78,7 @@ func (e *Engine) currentBlocklist(ctx context.Context) (*record.Blocklist, error
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	began := time.Now()
-	list, err := e.in.Registry.Blocklist(ctx, c.list)
+	list, err := e.pipeline.Registry.Blocklist(ctx, c.list)
 	switch {
 	case err == nil:
 		c.list, c.until = list, began.Add(blocklistAge)

@@ -5,15 +5,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trendline/trendline/internal/counting/bucket"
 	"github.com/trendline/trendline/internal/counting/ingest"
 	"github.com/trendline/trendline/internal/platform/fair"
 	"github.com/trendline/trendline/internal/platform/tracing"
 )
 
 const (
-	// An answer older than refreshAge is still served, while a new one is built;
-	// past maxAge callers wait for that.
+	// A cached answer that is older than refreshAge is still served, while a new one is built. Once it
+	// is older than maxAge, callers wait for the new one.
 	refreshAge = 250 * time.Millisecond
 	maxAge     = 600 * time.Millisecond
 	// staleTimeout is how long a caller waits for a new answer before it is given the old
@@ -66,29 +65,6 @@ func (e *Engine) Top(ctx context.Context, q Query) (*Result, error) {
 			return nil, ingest.Unreachable(ctx.Err())
 		}
 	}
-}
-
-// request is a resolved query, asked at one moment.
-type request struct {
-	Query
-	epoch
-	span span
-}
-
-// epoch is what must be the same for an answer to serve a request, however recent it is.
-type epoch struct {
-	minute int64
-	// generation counts this engine's calls of invalidateAnswers.
-	generation int64
-}
-
-func (e *Engine) newRequest(q Query) (req request, err error) {
-	now := e.opts.Now()
-	req.epoch = epoch{bucket.MinuteOf(now), e.generation.Load()}
-	if req.Query, err = q.Resolve(now); err == nil {
-		req.span, err = spanOf(req.Query, req.minute)
-	}
-	return req, err
 }
 
 // invalidateAnswers makes the next query read Redis and the blocklist afresh. The old

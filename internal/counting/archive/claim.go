@@ -14,7 +14,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/claim"
 )
 
-// claimSuffix makes the name of the claim's file from the marker's.
+// claimSuffix is added to the marker's path to give the path of the claim.
 const claimSuffix = ".claim"
 
 var errClaimed = errors.New("another database has claimed this archive, so this one neither writes nor deletes files there")
@@ -29,9 +29,10 @@ type storedClaim struct {
 
 func (a *Archive) tokens() claim.Tokens { return claim.Tokens{DB: a.db, Resource: "archive"} }
 
-// whereabouts tells an archive from its copies. A folder can be mounted under any path, so it is
-// known by its marker's time, which is never written again.
-func (a *Archive) whereabouts(marker string) (string, error) {
+// storeIdentity returns a value that differs between an archive and its copies. On S3 it is the marker's
+// address. A folder can be mounted under any path, so there it is the modification time of the marker,
+// which is never written again.
+func (a *Archive) storeIdentity(marker string) (string, error) {
 	name := a.store.locate(marker)
 	if !filepath.IsAbs(name) {
 		return name, nil
@@ -56,7 +57,7 @@ func (a *Archive) checkClaim(ctx context.Context, marker string) (token string, 
 		if ours, err := a.tokens().Has(ctx, found.Token); ours || err != nil {
 			return found.Token, err
 		}
-		if here, err := a.whereabouts(marker); here != found.Place || err != nil {
+		if here, err := a.storeIdentity(marker); here != found.Place || err != nil {
 			return "", err
 		}
 	}
@@ -67,22 +68,20 @@ func (a *Archive) checkClaim(ctx context.Context, marker string) (token string, 
 // writeClaim replaces the claim's token, which shuts out every copy of the database made before.
 func (a *Archive) writeClaim(ctx context.Context, marker, current string) (err error) {
 	var ours storedClaim
-	if ours.Place, err = a.whereabouts(marker); err != nil {
+	if ours.Place, err = a.storeIdentity(marker); err != nil {
 		return err
 	}
 	if ours.Token, err = a.tokens().Issue(ctx, current); err != nil {
 		return err
 	}
 	data, _ := json.Marshal(ours) // Strings always encode.
-	if err := a.store.put(ctx, marker+claimSuffix, data); err != nil {
-		return fmt.Errorf("write %s: %w", a.store.locate(marker+claimSuffix), err)
-	}
-	return nil
+	return a.Put(ctx, marker+claimSuffix, data)
 }
 
-// renewClaim is the first step of a pass.
+// renewClaim checks that the archive is this database's, and replaces the claim's token. It is the
+// first step of a pass.
 func (a *Archive) renewClaim(ctx context.Context) error {
-	marker, err := a.settle(ctx)
+	marker, err := a.ensureMarker(ctx)
 	if err != nil {
 		return err
 	}
@@ -102,7 +101,8 @@ func (a *Archive) confirmClaim(ctx context.Context) error {
 	return err
 }
 
-// Claim makes the archive this database's, whoever has it. That one stops archiving.
+// Claim makes the archive this database's, even if another database owns it. That database then stops
+// archiving.
 func (a *Archive) Claim(ctx context.Context) error {
 	marker, err := a.findMarker(ctx)
 	if err != nil || marker == "" {

@@ -9,7 +9,7 @@ import (
 	"github.com/trendline/trendline/internal/platform/sqldb"
 )
 
-// cleanupFiles bounds the files that one transaction expires or condemns.
+// cleanupFiles bounds the files that one transaction of expire or sweep handles.
 const cleanupFiles = 500
 
 // expire moves to the trash the files whose every count is past retention.
@@ -24,7 +24,7 @@ func (a *Archive) expire(ctx context.Context) error {
 		if err != nil || len(files) == 0 {
 			return err
 		}
-		err = a.change(ctx, func(tx *sql.Tx) error {
+		err = a.changeManifest(ctx, func(tx *sql.Tx) error {
 			end := startOfHour(files[len(files)-1].maxMinute) + 60
 			if _, err := tx.ExecContext(ctx, `UPDATE tl_archive SET expired_before = $1 WHERE expired_before < $1`, end); err != nil {
 				return err
@@ -37,12 +37,12 @@ func (a *Archive) expire(ctx context.Context) error {
 	}
 }
 
-// sweep deletes the trash whose time has come. Each file is condemned first,
-// so that a writer which was only slow can no longer commit it.
+// sweep deletes the files in the trash whose time has come. It first sets each file's delete_after to
+// 0, after which a writer that was only slow can no longer add the file to the manifest.
 func (a *Archive) sweep(ctx context.Context) error {
 	for {
 		var paths []string
-		err := a.change(ctx, func(tx *sql.Tx) (err error) {
+		err := a.changeManifest(ctx, func(tx *sql.Tx) (err error) {
 			paths, err = sqldb.Column[string](ctx, tx, `UPDATE tl_archive_trash SET delete_after = 0
 				WHERE path IN (SELECT path FROM tl_archive_trash WHERE delete_after <= $1 LIMIT $2) RETURNING path`, a.inMillis(0), cleanupFiles)
 			return err
@@ -58,7 +58,7 @@ func (a *Archive) sweep(ctx context.Context) error {
 				return fmt.Errorf("delete %s: %w", a.store.locate(path), err)
 			}
 		}
-		err = a.change(ctx, func(tx *sql.Tx) error {
+		err = a.changeManifest(ctx, func(tx *sql.Tx) error {
 			for _, path := range paths {
 				if _, err := tx.ExecContext(ctx, `DELETE FROM tl_archive_trash WHERE path = $1`, path); err != nil {
 					return err

@@ -19,7 +19,8 @@ const (
 	maxHourFiles = 256
 )
 
-// partition is a folder of the archive.
+// partition is a folder of the archive, which holds one hour of one dataset. It is unrelated to the
+// partitions of the log.
 type partition struct {
 	dataset dataset
 	hour    string
@@ -39,8 +40,8 @@ type plan struct {
 	weight int64
 }
 
-// asOne plans a single file for a table of one dataset.
-func (t *table) asOne(p partition) plan {
+// planOneFile plans a single file for a table of one dataset.
+func (t *table) planOneFile(p partition) plan {
 	groups := t.groupsInOrder()
 	return plan{partition: p, groups: groups, weight: t.weight()}
 }
@@ -56,9 +57,9 @@ func (t *table) groupsInOrder() []uint32 {
 	})
 }
 
-// byHour plans a file for each of the heaviest hours, and mixed files for the rest.
-func (t *table) byHour() []plan {
-	type run struct{ from, to, weight int64 } // one hour, as a stretch of order
+// planByHour plans a file for each of the heaviest hours, and mixed files for the rest.
+func (t *table) planByHour() []plan {
+	type run struct{ from, to, weight int64 } // the groups order[from:to], which make up one hour
 	order := t.groupsInOrder()
 	var runs []run
 	var previous groupKey

@@ -2,7 +2,6 @@ package bucket
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"time"
 
@@ -11,10 +10,12 @@ import (
 	"github.com/trendline/trendline/internal/counting/record"
 )
 
-// indexLife is how many minutes a scope stays in the index after its last hour was noted.
+// indexLife is how many minutes a scope stays in the index after one of its hour buckets was last
+// indexed.
 const indexLife = HoursKept + Hour + 3*Skew
 
-// Index notes in Redis that the series of some buckets have buckets.
+// Index adds the categories and scopes of some buckets to the index in Redis, through which buckets are
+// found without a scan of the keys.
 func (s *Store) Index(ctx context.Context, ids []ID) error {
 	expiry := float64(MinuteOf(s.config.Now()) + indexLife)
 	_, err := s.pipeline(ctx, s.rdb.Pipeline, func(ctx context.Context, pipe redis.Pipeliner) {
@@ -38,14 +39,14 @@ func (s *Store) Index(ctx context.Context, ids []ID) error {
 	return err
 }
 
-// Categories lists the categories that Index has noted.
+// Categories lists the categories in the index.
 func (s *Store) Categories(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	return s.rdb.SMembers(ctx, s.CategoriesKey()).Result()
 }
 
-// SeriesOf lists a category itself, and then its scopes that Index has noted.
+// SeriesOf lists the series of a category: first the category itself, and then its scopes in the index.
 func (s *Store) SeriesOf(ctx context.Context, category string) ([]string, error) {
 	return s.seriesFrom(ctx, category, 0)
 }
@@ -60,32 +61,4 @@ func (s *Store) seriesFrom(ctx context.Context, category string, expiry int64) (
 		series = append(series, record.Series(category, scope))
 	}
 	return series, err
-}
-
-// Purge deletes the buckets of a category and of its scopes.
-func (s *Store) Purge(ctx context.Context, category string) error {
-	all, err := s.SeriesOf(ctx, category)
-	for _, series := range all {
-		if err == nil {
-			err = s.Delete(ctx, Readable(series, MinuteOf(s.config.Now())))
-		}
-	}
-	if err != nil {
-		return err
-	}
-	_, err = s.pipeline(ctx, s.rdb.Pipeline, func(ctx context.Context, pipe redis.Pipeliner) {
-		pipe.Unlink(ctx, s.scopesKey(category))
-		pipe.SRem(ctx, s.CategoriesKey(), category)
-	})
-	return err
-}
-
-// Delete deletes some buckets of one category.
-func (s *Store) Delete(ctx context.Context, ids []ID) error {
-	_, err := s.pipeline(ctx, s.rdb.Pipeline, func(ctx context.Context, pipe redis.Pipeliner) {
-		for chunk := range slices.Chunk(ids, 256) {
-			pipe.Unlink(ctx, s.keys(chunk...)...)
-		}
-	})
-	return err
 }

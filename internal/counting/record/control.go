@@ -1,15 +1,16 @@
 package record
 
 import (
+	"database/sql"
 	"errors"
 	"strings"
 
 	"github.com/trendline/trendline/internal/platform/pack"
 )
 
-// A group whose series starts with controlPrefix is a control entry, and holds no
-// counts. A reader skips one that it does not know, so that two releases can run side
-// by side. A later release starts an entry with requiredPrefix if that would be wrong.
+// A group whose series starts with controlPrefix is a control entry, and holds no counts. A reader
+// skips a control entry that it does not know, so that two releases can run side by side. If it
+// would be wrong to skip an entry, a later release must start it with requiredPrefix.
 const (
 	controlPrefix  = "!"
 	requiredPrefix = "!!"
@@ -24,7 +25,8 @@ func Removal(category string) Record {
 	return Record{Data: appendGroup(nil, removalPrefix+category, 0, nil)}
 }
 
-// Emptied returns the data that takes the place of a transient record's.
+// Emptied returns a record without counts. It overwrites a transient record whose time is up, so that
+// the log's positions keep no gaps.
 func Emptied() []byte { return appendGroup(nil, controlPrefix+"emptied", 0, nil) }
 
 // Removed reports whether a record is a Removal, and of which category.
@@ -39,6 +41,15 @@ func Removed(data []byte) (category string, ok bool) {
 // Removals has, for each category that was ever removed, the positions after its
 // latest Removal records. Its counts before those positions are void.
 type Removals map[string]Positions
+
+// ScanRow adds a category's removal from a row of tl_removed_categories, whose columns are name
+// and marks.
+func (r Removals) ScanRow(row *sql.Rows) error {
+	var category, marks string
+	err := row.Scan(&category, &marks)
+	r[category] = ParsePositions(marks)
+	return err
+}
 
 // Voids reports whether a series' counts in the record at a position were removed.
 func (r Removals) Voids(series string, partition int, pos int64) bool {
