@@ -64,7 +64,11 @@ type terminal struct {
 	checked int
 }
 
-// run runs a step. One that shows a result is repeated until it prints that, and one that ends in & runs until the test ends.
+// writeCommand matches the commands of the pages that change something on the server.
+var writeCommand = regexp.MustCompile(` (POST|PUT|PATCH|DELETE|-d) `)
+
+// run runs a step. A command that ends in & runs until the test ends. A read is repeated until it prints
+// the result that the page shows, but a write must print it the first time.
 func (term *terminal) run(s step) {
 	term.t.Helper()
 	command := term.addresses.Replace(s.command)
@@ -74,14 +78,18 @@ func (term *terminal) run(s step) {
 	}
 	if len(s.shown) == 0 {
 		stateFile := filepath.Join(term.t.TempDir(), "state")
-		succeed(term.t, term.dir, term.env, append(term.bash(command+saveState), "bash", stateFile)...)
+		out := succeed(term.t, term.dir, term.env, append(term.bash(command+saveState), "bash", stateFile)...)
+		// curl succeeds even when the server answers with an error, and only errors have this field.
+		if strings.Contains(out, `"request_id"`) {
+			term.t.Fatalf("%s was refused: %s", command, out)
+		}
 		state, err := os.ReadFile(stateFile)
 		must(term.t, err)
 		term.state = string(state)
 		return
 	}
 	shown := strings.Join(s.shown, "\n")
-	testserver.Eventually(term.t, func() error {
+	check := func() error {
 		out, err := output(term.dir, term.env, term.bash(command)...)
 		if err != nil {
 			return fmt.Errorf("%s: %w\n%s", command, err, out)
@@ -90,7 +98,12 @@ func (term *terminal) run(s step) {
 			return fmt.Errorf("%s printed\n%s\nbut the page shows\n%s", command, out, shown)
 		}
 		return nil
-	})
+	}
+	if writeCommand.MatchString(command) {
+		must(term.t, check())
+	} else {
+		testserver.Eventually(term.t, check)
+	}
 	term.checked++
 }
 
