@@ -50,6 +50,9 @@ func sqliteFile(site *rig.Site) string { return strings.TrimPrefix(site.Storage.
 func archiveDir(site *rig.Site) string { return strings.TrimPrefix(site.Storage.Archive(), "file://") }
 
 func TestBackupAndRestore(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a backup and a restore are slow")
+	}
 	for name, store := range stores {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -1,8 +1,6 @@
 package compat
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -24,6 +22,9 @@ func command(t *testing.T, site *rig.Site, args ...string) {
 }
 
 func TestBackupCommandRestoresIntoTheOtherStore(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a backup and a restore are slow")
+	}
 	for name, store := range stores {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -54,27 +55,38 @@ func TestBackupCommandRestoresIntoTheOtherStore(t *testing.T) {
 
 // The backup is of the fixture as its release left it, as one before an upgrade is.
 func TestBackupOfAFixtureGivesItsReplies(t *testing.T) {
-	fixtures, _ := filepath.Glob(filepath.Join("testdata", "*", "*", "replies.json"))
-	for _, file := range fixtures {
-		t.Run(filepath.Dir(file), func(t *testing.T) {
-			t.Parallel()
-			var want record
-			text, err := os.ReadFile(file)
-			testserver.Must(t, err)
-			testserver.Must(t, json.Unmarshal(text, &want))
-			site, backup := load(t, filepath.Dir(file)), filepath.Join(t.TempDir(), "backup")
-			const version = `SELECT max(version_id) FROM tl_schema`
-			before := execSQL(t, site, version)
-			if command(t, site, "backup", backup); execSQL(t, site, version) != before {
-				t.Fatal("the backup migrated the database")
-			}
-
-			site.Storage = rig.NewSite(t, stores[otherStore[filepath.Base(filepath.Dir(file))]].create(t), "").Storage
-			command(t, site, "restore", backup)
-			i := site.StartWithClock(startingAt(want.Now))
-			replay(t, i, want.Reads)
-			replay(t, i, want.Retries)
-			replay(t, i, want.Reads)
-		})
+	if testing.Short() {
+		t.Skip("a backup and a restore are slow")
 	}
+	eachFixture(t, "replies.json", func(t *testing.T, dir string, want record) {
+		site, backup := load(t, dir), filepath.Join(t.TempDir(), "backup")
+		const version = `SELECT max(version_id) FROM tl_schema`
+		before := execSQL(t, site, version)
+		if command(t, site, "backup", backup); execSQL(t, site, version) != before {
+			t.Fatal("the backup migrated the database")
+		}
+		wantRestored(t, backup, dir, want)
+	})
+}
+
+// This backup was made by the fixture's own release.
+func TestAFixturesOwnBackupGivesItsReplies(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a backup and a restore are slow")
+	}
+	eachFixture(t, "backup", func(t *testing.T, dir string, want record) {
+		wantRestored(t, filepath.Join(dir, "backup"), dir, want)
+	})
+}
+
+// wantRestored restores a backup of a fixture into the other store, and checks it against the fixture's record.
+func wantRestored(t *testing.T, backup, dir string, want record) {
+	site := otherSite(t, dir)
+	command(t, site, "restore", backup)
+	i := want.start(t, site)
+	replay(t, i, want.Reads)
+	replay(t, i, want.Retries)
+	replay(t, i, want.Reads)
+	wantExports(t, i, dir)
+	wantMessages(t, i, want.Messages)
 }

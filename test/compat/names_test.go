@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"flag"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -14,6 +15,8 @@ import (
 	"github.com/trendline/trendline/internal/testserver"
 )
 
+var addNames = flag.Bool("add-names", false, "add the exported names that names.txt lacks, and remove none")
+
 // TestPublicNames holds the libraries to names.txt, which lists all that a
 // program can be written against. A line is added there, and never changed.
 func TestPublicNames(t *testing.T) {
@@ -21,6 +24,10 @@ func TestPublicNames(t *testing.T) {
 	testserver.Must(t, err)
 	promised := strings.Split(strings.TrimSpace(string(text)), "\n")
 	exported := slices.Concat(publicNames(t, "scripts/lua"), publicNames(t, "timeline"), publicNames(t, "trending"))
+	if *addNames {
+		promised = slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, exported))))
+		testserver.Must(t, os.WriteFile("names.txt", []byte(strings.Join(promised, "\n")+"\n"), 0o644))
+	}
 	for _, name := range promised {
 		if !slices.Contains(exported, name) {
 			t.Errorf("programs may use this, so it must stay: %s", name)

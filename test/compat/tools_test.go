@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/trendline/trendline/internal/server/servertest"
 	"github.com/trendline/trendline/internal/testserver"
 )
 
@@ -18,6 +19,16 @@ func run(t *testing.T, program string, args ...string) []byte {
 		t.Fatalf("%s: %v", filepath.Base(program), err)
 	}
 	return out
+}
+
+// runCommand runs one of the program's commands that call a server. It must succeed.
+func runCommand(t *testing.T, args ...string) {
+	t.Helper()
+	cmd := exec.Command(servertest.Binary(t), args...)
+	cmd.Env = servertest.Environ()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("trendline %s %s: %v: %s", args[0], args[1], err, out)
+	}
 }
 
 // postgresTool returns the program that came with the test's server, since

@@ -1,156 +1,136 @@
 package compat
 
 import (
-	"encoding/json"
+	"context"
+	"database/sql"
+	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"math"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/trendline/trendline/internal/counting/archive"
 	"github.com/trendline/trendline/internal/counting/exact"
 	"github.com/trendline/trendline/internal/platform/sqldb"
 	"github.com/trendline/trendline/internal/testserver"
 	"github.com/trendline/trendline/test/internal/rig"
+	"github.com/trendline/trendline/timeline"
 )
 
-var write = flag.String("write", "", "write fixtures to this folder under testdata")
+var write = flag.String("write", "", "write fixtures to this new folder under testdata")
 
-var fixtureTime = time.Date(2026, 3, 19, 18, 30, 0, 0, time.UTC)
-
-func post(path, key, body string) exchange {
-	return exchange{Method: "POST", Path: path, Key: key, Body: body}
-}
-
-// archived is written before the log is moved into Parquet, and logged after.
-var (
-	archived = []exchange{
-		{Method: "PUT", Path: "/v1/users/ada/following/bo"},
-		{Method: "PUT", Path: "/v1/users/ada/following/cy"},
-		{Method: "PUT", Path: "/v1/users/ada/following/007"},
-		{Method: "PUT", Path: "/v1/users/bo/following/ada"},
-		{Method: "PUT", Path: "/v1/users/ada/mutes/007"},
-		{Method: "PUT", Path: "/v1/users/bo/blocks/cy"},
-		{Method: "PUT", Path: "/v1/blocklist?category=video&item=spam"},
-		post("/v1/tweets", "k1", `{"user_id": "bo", "text": "Moon sighted #Eid", "external_id": "moon", "metadata": {"lang": "en"},
-			"media": [{"url": "https://example.com/moon.jpg", "type": "image", "alt": "A crescent"}]}`),
-		post("/v1/tweets", "k2", `{"user_id": "cy", "text": "今日は東京へ行く #東京 #eid", "created_at": "2026-03-18T09:00:00Z"}`),
-		post("/v1/tweets", "k3", `{"user_id": "cy", "text": "Years ago #History", "created_at": "2019-05-01T12:00:00Z"}`),
-		post("/v1/tweets", "", `{"user_id": "007", "text": "Muted #Eid"}`),
-		post("/v1/tweets", "", `{"user_id": "bo", "text": "A mistake #Oops", "external_id": "oops"}`),
-		post("/v1/events", "k4", `[{"type": "video", "item_id": "v1", "count": 5, "user_id": "ada"}, {"type": "video", "item_id": "spam", "count": 99},
-			{"type": "video", "item_id": "v2", "count": 3, "timestamp": "2026-03-17T10:15:00Z"}, {"type": "video", "item_id": "v3", "timestamp": "2025-01-01T00:00:00Z"}]`),
-	}
-	logged = []exchange{
-		{Method: "DELETE", Path: "/v1/tweets/ext:oops"},
-		post("/v1/tweets/ext:moon/retweets", "k5", `{"user_id": "ada"}`),
-		post("/v1/tweets", "k6", `{"user_id": "ada", "text": "বিজ্ঞান #বিজ্ঞান #Eid"}`),
-		post("/v1/events", "k7", `[{"type": "video", "item_id": "v1", "count": 2, "user_id": "bo"}, {"type": "video", "item_id": "a}:b"}]`),
-		post("/v1/import/events?source=views&first_row=0", "", `{"type": "video", "item_id": "v2"}`),
-	}
-)
-
-const (
-	lastMinutes = "start=2026-03-19T18:00:00Z&end=2026-03-19T18:31:00Z"
-	lastDays    = "start=2026-03-16T00:00:00Z&end=2026-03-19T18:31:00Z"
-	allTime     = "start=2019-01-01T00:00:00Z&end=2026-03-19T18:31:00Z&exact=true"
-)
-
-// counts are worked out by hand from the writes, so that no wrong reply is kept.
-var counts = [][2]string{
-	{"category=video&" + lastMinutes, "v1=7 a}:b=1 v2=1"},
-	{"category=video&" + lastDays, "v1=7 v2=4 a}:b=1"},
-	{"category=video&" + allTime, "v1=7 v2=4 a}:b=1 v3=1"},
-	{"category=hashtag&" + lastMinutes, "eid=3 বিজ্ঞান=1"},
-	{"category=hashtag&" + lastDays, "eid=4 বিজ্ঞান=1 東京=1"},
-	{"category=hashtag&" + allTime, "eid=4 history=1 বিজ্ঞান=1 東京=1"},
-}
-
-var reads = []string{
-	"/v1/users/ada/home", "/v1/users/bo/home", "/v1/users/cy/tweets", "/v1/users/ada", "/v1/users/ada/following", "/v1/users/ada/followers",
-	"/v1/users/ada/mutes", "/v1/users/bo/blocks", "/v1/tweets/ext:moon", "/v1/tweets?ids=ext:oops",
-	"/v1/search?q=moon", "/v1/search?q=%E4%BA%AC", "/v1/search?q=%23eid", "/v1/search?q=mistake",
-	"/v1/categories", "/v1/blocklist?category=video", "/v1/topk?category=retweet&" + lastMinutes,
-}
-
+// writeFixtures has the product write a fixture for each store. If any step fails, it leaves no folder behind.
 func writeFixtures(t *testing.T, dir string) {
 	if !exact.Available {
 		t.Fatal("fixtures are written by a build with DuckDB")
 	}
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		t.Fatalf("fixtures go into a new folder, since a released one is never written again: %v", err)
+	}
 	for name, store := range stores {
 		t.Run("write/"+name, func(t *testing.T) {
-			site := rig.NewSite(t, store.create(t), testserver.StartRedis(t).URL())
+			redis := testserver.StartRedis(t)
+			site := rig.NewSite(t, store.create(t), redis.URL())
 			site.Now = startingAt(fixtureTime)
-			i := site.StartWithClock(site.Now)
-			r := fill(t, site, i)
-			i.Close()
-			save(t, site, filepath.Join(dir, name), r)
+			writeWithWorker(t, site)
+			writeWithLibrary(t, site, redis)
+			takeArchiveLease(t, site)
+			redis.Kill()
+			i := startLocal(t, site, "api")
+			succeed(t, i, unread...)
+			testserver.Must(t, i.Close(t.Context()))
+			save(t, site, filepath.Join(dir, name))
+			writeRecord(t, filepath.Join(dir, name))
 		})
+	}
+	if t.Failed() {
+		testserver.Must(t, os.RemoveAll(dir))
+		t.FailNow()
 	}
 }
 
-func fill(t *testing.T, site *rig.Site, i *rig.Instance) (r record) {
-	succeed := func(e exchange) exchange {
+// succeed sends requests, and returns them with their replies.
+func succeed(t *testing.T, i instance, requests ...exchange) (done []exchange) {
+	t.Helper()
+	for _, e := range requests {
 		e = e.send(i)
 		testserver.Must(t, rig.Want(e.Status/100 == 2, "%s %s: %d %v", e.Method, e.Path, e.Status, e.Reply))
-		return e
+		done = append(done, e)
 	}
-	writes := append(archived, logged...)
-	for n, e := range writes {
-		if n == len(archived) {
-			site.Archive()
-		}
-		succeed(e)
+	return done
+}
+
+// writeWithWorker makes the writes that a worker finishes, and archives the earlier ones.
+func writeWithWorker(t *testing.T, site *rig.Site) {
+	i := startLocal(t, site, "all")
+	succeed(t, i, archived...)
+	settle(t, i)
+	site.Archive()
+	testserver.Must(t, i.Exact.Correct(t.Context(), i.Pipeline))
+	succeed(t, i, logged...)
+	settle(t, i)
+	testserver.Eventually(t, func() error {
+		return rig.Want(execSQL(t, site, `SELECT count(*) FROM tl_webhook_bursts`) != "0\n", "no burst has been announced")
+	})
+	testserver.Must(t, i.Close(t.Context()))
+}
+
+// writeWithLibrary leaves what a server finishes before it answers: an erasure and a notification
+// that the webhooks' outbox has yet to read, and the job of taking an account out of the trends.
+func writeWithLibrary(t *testing.T, site *rig.Site, redis *testserver.Redis) {
+	ctx := t.Context()
+	service, err := timeline.Open(ctx, site.Storage.Database(), redis.Client(), timeline.Options{
+		NoWorker: true, CelebrityThreshold: celebrityThreshold, Now: site.Now, Logger: slog.New(slog.DiscardHandler),
+		Hook: func(_ context.Context, _ *sql.Tx, counts []timeline.Count) error {
+			return rig.Want(len(counts) == 0, "the trends are out of reach")
+		},
+	})
+	testserver.Must(t, err)
+	testserver.Must(t, errors.Join(service.Follow(ctx, "jo", "fay"), service.Like(ctx, "hal", "ext:famous", ""), service.Erase(ctx, "hal")))
+	if _, err := service.SetProfile(ctx, "ivy", timeline.ProfileChange{Protected: new(true)}); err == nil {
+		t.Error("the hook did not hold up the job")
 	}
-	for _, e := range writes {
-		if e.Key != "" || strings.Contains(e.Path, "source=") {
-			r.Retries = append(r.Retries, succeed(e))
-		}
-	}
-	testserver.Must(t, i.Sync(t.Context()))
-	for _, c := range counts {
-		e := succeed(exchange{Method: "GET", Path: "/v1/topk?" + c[0], Exact: strings.HasSuffix(c[0], "exact=true")})
-		var got []string
-		for _, item := range e.Reply.(map[string]any)["items"].([]any) {
-			got = append(got, fmt.Sprint(item.(map[string]any)["key"], "=", item.(map[string]any)["approx_count"]))
-			delete(item.(map[string]any), "item") // any spelling that people used
-		}
-		testserver.Must(t, rig.Want(strings.Join(got, " ") == c[1], "%s: got %q, want %q", e.Path, got, c[1]))
-		r.Reads = append(r.Reads, e)
-	}
-	for _, path := range reads {
-		e := succeed(exchange{Method: "GET", Path: path})
-		delete(e.Reply.(map[string]any), "poll_id") // opaque
-		r.Reads = append(r.Reads, e)
-	}
-	r.Now = fixtureTime.Add(time.Minute)
-	return r
+	testserver.Must(t, service.Close())
+}
+
+// takeArchiveLease takes the lease of the archive's job, for which a worker would first wait out an interval.
+func takeArchiveLease(t *testing.T, site *rig.Site) {
+	db, err := sqldb.Open(t.Context(), site.Storage.Database())
+	testserver.Must(t, err)
+	defer db.Close()
+	a, err := archive.Open(db, archive.Options{URL: site.Storage.Archive(), Interval: time.Millisecond, Now: site.Now, TempDir: t.TempDir()})
+	testserver.Must(t, err)
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	a.Repeat(ctx, "archive", func(context.Context) error {
+		stop()
+		return nil
+	})
 }
 
 // dumpNoise is what pg_dump says about the machine and the run.
 var dumpNoise = regexp.MustCompile(`(?m)^(--.*|\\(un)?restrict .*|SET transaction_timeout.*)?\n`)
 
-func save(t *testing.T, site *rig.Site, dir string, r record) {
-	db, err := sqldb.Open(t.Context(), site.Storage.Database())
-	testserver.Must(t, err)
-	// Snapshots expire by the database's own clock, which a test cannot set back.
-	_, err = db.Write.ExecContext(t.Context(), `UPDATE tl_buckets SET expires_at = $1`, int64(math.MaxInt64/2))
-	testserver.Must(t, err)
-	testserver.Must(t, db.Close())
+// save copies a stopped site into a fixture's folder.
+func save(t *testing.T, site *rig.Site, dir string) {
+	// Snapshots and the partitions' leases expire by the database's own clock, which a test cannot set.
+	execSQL(t, site, fmt.Sprintf(`UPDATE tl_buckets SET expires_at = %d; UPDATE tl_log_partitions SET lease_until = 0`, int64(math.MaxInt64/2)))
 
-	testserver.Must(t, os.RemoveAll(dir))
 	testserver.Must(t, os.CopyFS(filepath.Join(dir, "archive"), os.DirFS(archiveDir(site))))
 	if site.Storage.DatabaseURL == "" {
 		stores["sqlite"].dump(t, site, filepath.Join(dir, "trendline.db"))
+		// Most tables and indexes fill less than a page, so small pages halve the file.
+		run(t, testserver.Program(t, "sqlite3"), filepath.Join(dir, "trendline.db"), `PRAGMA page_size = 1024; VACUUM`)
 	} else {
 		dump := run(t, postgresTool(t, "pg_dump"), "--no-owner", "--no-privileges", site.Storage.DatabaseURL)
 		testserver.Must(t, os.WriteFile(filepath.Join(dir, "dump.sql"), dumpNoise.ReplaceAll(dump, nil), 0o644))
 	}
-	text, err := json.MarshalIndent(r, "", " ")
-	testserver.Must(t, err)
-	testserver.Must(t, os.WriteFile(filepath.Join(dir, "replies.json"), append(text, '\n'), 0o644))
+	backup := filepath.Join(t.TempDir(), "backup") // Only its owner may read this one.
+	command(t, site, "backup", backup)
+	testserver.Must(t, os.CopyFS(filepath.Join(dir, "backup"), os.DirFS(backup)))
 }
