@@ -69,8 +69,8 @@ func TestFixtures(t *testing.T) {
 
 func TestAFixtureSendsWhatWaitsAndTakesBackWhatItCounted(t *testing.T) {
 	eachFixture(t, "replies.json", func(t *testing.T, dir string, want record) {
-		if len(want.TakenBack) == 0 { // The first fixture has community_test.go for this.
-			return
+		if len(want.TakenBack) == 0 {
+			t.Skip("format 1 has no webhook, and community_test.go takes back what it counted")
 		}
 		i := want.start(t, load(t, dir))
 		wantMessages(t, i, want.Messages)
