@@ -50,9 +50,7 @@ func sqliteFile(site *rig.Site) string { return strings.TrimPrefix(site.Storage.
 func archiveDir(site *rig.Site) string { return strings.TrimPrefix(site.Storage.Archive(), "file://") }
 
 func TestBackupAndRestore(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a backup and a restore are slow")
-	}
+	testserver.Long(t)
 	for name, store := range stores {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

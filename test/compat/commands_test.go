@@ -22,9 +22,7 @@ func command(t *testing.T, site *rig.Site, args ...string) {
 }
 
 func TestBackupCommandRestoresIntoTheOtherStore(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a backup and a restore are slow")
-	}
+	testserver.Long(t)
 	for name, store := range stores {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -55,9 +53,7 @@ func TestBackupCommandRestoresIntoTheOtherStore(t *testing.T) {
 
 // The backup is of the fixture as its release left it, as one before an upgrade is.
 func TestBackupOfAFixtureGivesItsReplies(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a backup and a restore are slow")
-	}
+	testserver.Long(t)
 	eachFixture(t, "replies.json", func(t *testing.T, dir string, want record) {
 		site, backup := load(t, dir), filepath.Join(t.TempDir(), "backup")
 		const version = `SELECT max(version_id) FROM tl_schema`
@@ -71,9 +67,7 @@ func TestBackupOfAFixtureGivesItsReplies(t *testing.T) {
 
 // This backup was made by the fixture's own release.
 func TestAFixturesOwnBackupGivesItsReplies(t *testing.T) {
-	if testing.Short() {
-		t.Skip("a backup and a restore are slow")
-	}
+	testserver.Long(t)
 	eachFixture(t, "backup", func(t *testing.T, dir string, want record) {
 		wantRestored(t, filepath.Join(dir, "backup"), dir, want)
 	})
