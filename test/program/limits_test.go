@@ -16,9 +16,7 @@ import (
 
 // TestLimitsHoldUnderAMemoryCap sends over 4 GiB, unpacked, to a server that may have 1 GiB.
 func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits 10 s for the server to hang up on a stalled client")
-	}
+	testserver.Long(t) // It waits 10 s for the server to hang up on a stalled client.
 	t.Parallel()
 	in := serve(t, t.TempDir(), nil, "sh", "-c", `ulimit -d 1048576 && exec "$0" serve`, servertest.Binary(t))
 	stalled, err := net.Dial("tcp", strings.TrimPrefix(in.url, "http://"))
