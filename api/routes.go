@@ -75,7 +75,7 @@ func (h *handlers) routes() []route {
 func (h *handlers) timelineRoutes() []route {
 	type service = timeline.Service
 	var (
-		// An owner's routes are read as the owner, so they take no viewer.
+		// own is for the pages that are always read as the user in the path, and so take no viewer.
 		own    = []string{"limit", "cursor"}
 		one    = []string{viewerParam}
 		many   = []string{"ids", viewerParam}

@@ -17,7 +17,7 @@ import (
 type Options struct {
 	// Prefix starts every Redis key. The default is "tl".
 	Prefix string
-	// CelebrityThreshold is the number of followers from which an author's tweets are no longer pushed into
+	// CelebrityThreshold is the number of followers from which an author's tweets are not pushed into
 	// each follower's cached timeline, but are merged in when a page is read. The default is 100,000.
 	CelebrityThreshold int
 	// Length is how many entries are cached for a reader. The default is 800.

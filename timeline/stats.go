@@ -32,7 +32,7 @@ type Stats struct {
 	PendingTallyChanges int64
 	// Replicas is how many of Options.ReplicaURLs answer and keep up.
 	Replicas int
-	// ReplicaReads counts the queries that they answered, and ReplicaFallbacks the reads that went to the primary instead.
+	// ReplicaReads counts the queries that replicas answered, and ReplicaFallbacks the reads that went to the primary instead.
 	ReplicaReads, ReplicaFallbacks int64
 }
 

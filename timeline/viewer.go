@@ -14,8 +14,9 @@ import (
 // refused if the viewer may not make them. With "", as from Open, the service sees everything
 // and may do anything.
 //
-// A home, a stream, bookmarks and notifications are always read as their owner. A method
-// that takes the acting user's id, such as Follow or Like, trusts it.
+// A home, a stream, bookmarks, notifications, ForYou and Suggestions are always read as their owner,
+// whoever the viewer is. Reading another user's lists, followed hashtags, mutes, blocks or requests gives
+// ErrForbidden. A method that takes the acting user's id, such as Follow or Like, trusts it.
 func (s *Service) As(viewerID string) *Service {
 	v := &Service{instance: s.instance, viewer: viewerID}
 	if viewerID != "" {

@@ -54,7 +54,7 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 	put("fanout_lag_seconds", t.FanoutLag.Seconds(), "The age of the oldest change that is not yet in the cached timelines.")
 	put("fanout_pending_changes", float64(t.PendingChanges), "Changes that are not yet in the cached timelines.")
 	put("timeline_cache_hits_total", float64(t.CacheHits), "Home pages that needed no timeline query in SQL.")
-	put("timeline_cache_misses_total", float64(t.CacheMisses), "Home pages that needed one.")
+	put("timeline_cache_misses_total", float64(t.CacheMisses), "Home pages that needed a timeline query in SQL.")
 	put("timeline_rebuilds_total", float64(t.Rebuilds), "Cached timelines that were built from SQL.")
 	put("search_pending_changes", float64(t.PendingSearchChanges), "Changes that the search index has yet to take in.")
 	put("notification_pending_changes", float64(t.PendingNotificationChanges), "Changes that the notifications have yet to take in.")
@@ -104,12 +104,12 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 	a, err := p.Archive.Stats(ctx)
 	put("database_up", flag(err == nil), "1 while SQL answers.")
 	put("database_writable", flag(err == nil && p.db.CheckWritable(ctx) == nil && p.Timelines.Ping(ctx) == nil),
-		"1 while it is neither a standby nor read-only, and has all its Citus workers.")
+		"1 while the database is neither a standby nor read-only, and has all its Citus workers.")
 	if err == nil {
 		put("archive_lag_seconds", a.Lag.Seconds(), "The age of the oldest record in the SQL log.")
 		put("log_records", float64(a.LogRecords), "Records in the SQL log.")
 		put("archive_files", float64(a.Files), "Parquet files in the archive.")
-		put("archive_bytes", float64(a.Bytes), "Their size.")
+		put("archive_bytes", float64(a.Bytes), "The size of the archive's Parquet files.")
 	}
 }
 

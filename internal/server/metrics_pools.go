@@ -26,6 +26,6 @@ func (p poolCollector) Collect(out chan<- prometheus.Metric) {
 		put("open_connections", prometheus.GaugeValue, float64(stats.OpenConnections), "Connections that are open.")
 		put("in_use_connections", prometheus.GaugeValue, float64(stats.InUse), "Connections that are in use.")
 		put("waits_total", prometheus.CounterValue, float64(stats.WaitCount), "Times that work had to wait for a connection.")
-		put("wait_seconds_total", prometheus.CounterValue, stats.WaitDuration.Seconds(), "The time that it waited.")
+		put("wait_seconds_total", prometheus.CounterValue, stats.WaitDuration.Seconds(), "The time that work has waited for a connection.")
 	}
 }

@@ -27,7 +27,7 @@ func (c webhookCollector) Collect(out chan<- prometheus.Metric) {
 			lag = max(c.opts.Now().Sub(w.OldestAt).Seconds(), 0)
 		}
 		put("backlog", prometheus.GaugeValue, float64(w.Backlog), "Messages that wait to be delivered.")
-		put("lag_seconds", prometheus.GaugeValue, lag, "The age of the oldest of them.")
+		put("lag_seconds", prometheus.GaugeValue, lag, "The age of the oldest message that waits to be delivered.")
 		put("paused", prometheus.GaugeValue, flag(w.Paused), "1 while nothing is sent.")
 		put("delivered_total", prometheus.CounterValue, float64(w.Delivered), "Messages that the receiver took.")
 		put("dropped_total", prometheus.CounterValue, float64(w.Dropped), "Messages that were given up, for their age or for a full backlog.")

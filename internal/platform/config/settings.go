@@ -20,7 +20,7 @@ type Settings struct {
 	Storage          `embed:"" group:"Storage"`
 	DatabasePool     int      `env:"TRENDLINE_DATABASE_POOL" group:"Storage" default:"20" help:"The most connections that this instance opens to PostgreSQL; at least 5."`
 	RedisURL         string   `env:"TRENDLINE_REDIS_URL" group:"Storage" placeholder:"URL" help:"redis:// or rediss://; Cluster and Sentinel too. Without it, a private Redis."`
-	RedisPrefix      string   `env:"TRENDLINE_REDIS_PREFIX" group:"Storage" default:"tl" help:"Starts every key, so that a Redis can be shared."`
+	RedisPrefix      string   `env:"TRENDLINE_REDIS_PREFIX" group:"Storage" default:"tl" help:"The start of every key's name, so that a Redis can be shared."`
 	ArchiveRetention Duration `env:"TRENDLINE_ARCHIVE_RETENTION" group:"Storage" placeholder:"90d" help:"Delete archived events older than this, at least 8d. Without it, all are kept."`
 
 	Access    `embed:"" group:"Access"`
@@ -33,9 +33,9 @@ type Settings struct {
 
 // Storage says where the durable data is kept: the database and the archive.
 type Storage struct {
-	DataDir     string `env:"TRENDLINE_DATA_DIR" default:"./data" help:"Holds the embedded store, the archive and a private Redis."`
+	DataDir     string `env:"TRENDLINE_DATA_DIR" default:"./data" help:"The folder for SQLite, the archive and a private Redis."`
 	DatabaseURL string `env:"TRENDLINE_DATABASE_URL" placeholder:"URL" help:"postgres://… Without it, SQLite in the data folder."`
-	ArchiveURL  string `env:"TRENDLINE_ARCHIVE_URL" placeholder:"URL" help:"file://… or s3://… Without it, a folder in the data folder."`
+	ArchiveURL  string `env:"TRENDLINE_ARCHIVE_URL" placeholder:"URL" help:"file://… or s3://… Without it, the archive is in the data folder on SQLite, and events stay in the database on PostgreSQL."`
 }
 
 // Exact bounds what exact=true may use.
@@ -47,7 +47,7 @@ type Exact struct {
 
 // Access says who may call, and how often.
 type Access struct {
-	APIKeys         []string `name:"api-keys" env:"TRENDLINE_API_KEYS" placeholder:"KEY" help:"Server keys of at least 32 bytes, separated by commas. Without one, the server is open."`
+	APIKeys         []string `name:"api-keys" env:"TRENDLINE_API_KEYS" placeholder:"KEY" help:"Server keys of at least 32 bytes, separated by commas. Without one, the server asks for no credentials."`
 	JWTSecret       string   `env:"TRENDLINE_JWT_SECRET" placeholder:"SECRET" help:"Verifies user tokens; at least 32 bytes."`
 	JWKSURL         string   `name:"jwks-url" env:"TRENDLINE_JWKS_URL" placeholder:"URL" help:"An identity provider's public keys, to accept its RS256 and ES256 tokens."`
 	JWTIssuer       string   `env:"TRENDLINE_JWT_ISSUER" placeholder:"ISS" help:"The exact iss of the provider's tokens."`
@@ -73,18 +73,18 @@ type Trends struct {
 	MaxCategories  int `env:"TRENDLINE_MAX_CATEGORIES" default:"64" help:"Categories of events, besides those that tweets count into."`
 	MaxScopes      int `env:"TRENDLINE_MAX_SCOPES" default:"10000" help:"Scopes of one category."`
 	ScopeCapacity  int `env:"TRENDLINE_SCOPE_CAPACITY" default:"256" help:"Items kept for each minute or hour of a scope."`
-	RisingMinUsers int `env:"TRENDLINE_RISING_MIN_USERS" default:"3" help:"People that an item needs to be listed as rising."`
+	RisingMinUsers int `env:"TRENDLINE_RISING_MIN_USERS" default:"3" help:"How many people an item needs before it is listed as rising."`
 
 	Phrases string `env:"TRENDLINE_PHRASES" default:"on" enum:"on,off" help:"on, or off to count no phrases and find no stories."`
 }
 
 // Timelines tunes tweets and their delivery.
 type Timelines struct {
-	CelebrityThreshold int `env:"TRENDLINE_CELEBRITY_THRESHOLD" default:"100000" help:"Followers from which an author is pulled, not pushed."`
-	TimelineLength     int `env:"TRENDLINE_TIMELINE_LENGTH" default:"800" help:"Entries cached for a reader."`
-	MaxTweetLength     int `env:"TRENDLINE_MAX_TWEET_LENGTH" default:"280" help:"In characters as people see them."`
-	MaxFollows         int `env:"TRENDLINE_MAX_FOLLOWS" default:"10000" help:"Follows of one user; the same for mutes and for blocks."`
-	FanoutRate         int `env:"TRENDLINE_FANOUT_RATE" default:"500000" help:"Deliveries a second, of all workers together."`
+	CelebrityThreshold int `env:"TRENDLINE_CELEBRITY_THRESHOLD" default:"100000" help:"An author with this many followers has tweets merged into a home when it is read, instead of copied to each follower."`
+	TimelineLength     int `env:"TRENDLINE_TIMELINE_LENGTH" default:"800" help:"How many tweets of each reader's home are cached in Redis."`
+	MaxTweetLength     int `env:"TRENDLINE_MAX_TWEET_LENGTH" default:"280" help:"The longest text of a tweet, in characters as people see them."`
+	MaxFollows         int `env:"TRENDLINE_MAX_FOLLOWS" default:"10000" help:"How many accounts one user may follow. Mutes, blocks and follow requests each have the same limit."`
+	FanoutRate         int `env:"TRENDLINE_FANOUT_RATE" default:"500000" help:"The most copies of tweets that all workers together add to cached timelines in a second."`
 
 	DatabaseReplicaURLs []string `name:"database-replica-urls" env:"TRENDLINE_DATABASE_REPLICA_URLS" placeholder:"URL" help:"PostgreSQL standbys for rebuilds, deep pages and search, separated by commas."`
 	StaleHomes          string   `env:"TRENDLINE_STALE_HOMES" default:"off" enum:"on,off" help:"on serves cached home pages, marked stale, while SQL is down."`

@@ -6,7 +6,8 @@
 // viewer must pass all the gates to see the tweet.
 //
 //	A gate is     when                                          and lets through
-//	closed        its keeper is suspended                       nobody
+//	closed        its keeper is suspended, or is a group        nobody
+//	              that is being deleted
 //	restricted    its keeper is protected or a private group,   the keeper, and the keeper's
 //	              or wrote for followers only                   followers or members
 //	open          otherwise                                     everybody
