@@ -75,7 +75,8 @@ lint: ## Vet and lint Go, shell and Lua; check the page's types, the compose fil
 	TRENDLINE_API_KEYS=x POSTGRES_PASSWORD=x $$(command -v docker-compose || echo docker compose) --profile scale config --quiet
 
 dist: build ## Build a release archive in dist/.
-	rm -rf $(DIST)/$(RELEASE) && mkdir -p $(DIST)/$(RELEASE)
-	cp -R bin/trendline README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs deploy docker-compose.yml $(DIST)/$(RELEASE)
+	rm -rf $(DIST)/$(RELEASE) && mkdir -p $(DIST)/$(RELEASE)/scripts/lua
+	cp -R bin/trendline README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs deploy $(DIST)/$(RELEASE)
+	cp scripts/lua/*.lua $(DIST)/$(RELEASE)/scripts/lua
 	tar -C $(DIST) -czf $(DIST)/$(RELEASE).tar.gz $(RELEASE)
 	rm -r $(DIST)/$(RELEASE)

@@ -27,5 +27,5 @@ func deleteGroup(c *call) error { return c.noContent(c.timelines().DeleteGroup(c
 
 func groupsOf(c *call) error {
 	page, err := readPage(c, (*timeline.Service).GroupsOf, c.param("id"))
-	return c.ok(map[string]any{"groups": page.IDs, "next_cursor": orNull(page.NextCursor)}, err)
+	return c.ok(map[string]any{"groups": page.Names, "next_cursor": orNull(page.NextCursor)}, err)
 }

@@ -57,7 +57,7 @@ func (s *instance) newDiscovery() *feed.Discovery {
 // leaves out what the user may not see when it is read. The ranking may be up to a minute
 // behind others' likes and retweets, unless Sync is called.
 func (s *Service) ForYou(ctx context.Context, userID string, q Query) (Page, error) {
-	return q.page(s.discovery.ForYou(ctx, userID, q.inner()))
+	return asOwner(s, userID, func() (Page, error) { return q.page(s.discovery.ForYou(ctx, userID, q.inner())) })
 }
 
 // Suggestion is an account to follow.
@@ -71,13 +71,15 @@ type Suggestion struct {
 // from 1 to 200, and zero means 20. It leaves out those whom the user follows, has asked
 // to follow, mutes or blocks, those who block the user, and the suspended.
 func (s *Service) Suggestions(ctx context.Context, userID string, limit int) ([]Suggestion, error) {
-	ranked, err := s.discovery.Suggestions(ctx, userID, limit)
-	if err != nil {
-		return nil, err
-	}
-	suggestions := make([]Suggestion, len(ranked))
-	for i, r := range ranked {
-		suggestions[i] = Suggestion{ID: r.Name, Reason: r.Reason.String()}
-	}
-	return suggestions, nil
+	return asOwner(s, userID, func() ([]Suggestion, error) {
+		ranked, err := s.discovery.Suggestions(ctx, userID, limit)
+		if err != nil {
+			return nil, err
+		}
+		suggestions := make([]Suggestion, len(ranked))
+		for i, r := range ranked {
+			suggestions[i] = Suggestion{ID: r.Name, Reason: r.Reason.String()}
+		}
+		return suggestions, nil
+	})
 }

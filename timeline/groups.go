@@ -121,17 +121,9 @@ func (s *Service) GroupTweets(ctx context.Context, groupID string, q Query) (Pag
 	})
 }
 
-// Groups is a page of group ids, in bytewise order.
-type Groups struct {
-	IDs []string
-	// NextCursor is empty at the end.
-	NextCursor string
-}
-
-// GroupsOf returns a page of the groups that a user is in.
-func (s *Service) GroupsOf(ctx context.Context, userID string, q Query) (Groups, error) {
-	return asViewer(s, func(viewer string) (Groups, error) {
-		groups, err := s.feeds.GroupsOf(ctx, viewer, userID, q.inner())
-		return Groups(groups), err
+// GroupsOf returns a page of the ids of the groups that a user is in.
+func (s *Service) GroupsOf(ctx context.Context, userID string, q Query) (Names, error) {
+	return asViewer(s, func(viewer string) (Names, error) {
+		return publicNames(s.feeds.GroupsOf(ctx, viewer, userID, q.inner()))
 	})
 }

@@ -52,5 +52,7 @@ func (s *Service) Likes(ctx context.Context, userID string, q Query) (Page, erro
 
 // Bookmarks returns a page of the tweets that a user has bookmarked, the most recently bookmarked first.
 func (s *Service) Bookmarks(ctx context.Context, userID string, q Query) (Page, error) {
-	return q.page(s.feeds.Marked(ctx, userID, userID, store.Bookmark, q.inner()))
+	return asOwner(s, userID, func() (Page, error) {
+		return q.page(s.feeds.Marked(ctx, userID, userID, store.Bookmark, q.inner()))
+	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/trendline/trendline/timeline/internal/write"
 )
 
-// Names is a page of the names of lists, or of hashtags, in bytewise order.
+// Names is a page of the names of lists, of hashtags or of groups, in bytewise order.
 type Names struct {
 	Names []string
 	// NextCursor is empty at the end.

@@ -43,7 +43,7 @@ func (w *world) view(viewer string, users []string) string {
 		}
 		groups, err := s.GroupsOf(w.ctx, user, Query{})
 		w.must(err)
-		for _, id := range groups.IDs {
+		for _, id := range groups.Names {
 			group, err := s.Group(w.ctx, id)
 			w.must(err)
 			seen = append(seen, group, w.people(s.Members, id), w.all(s.GroupTweets, id, Query{}))

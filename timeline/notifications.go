@@ -18,18 +18,18 @@ type NotificationType string
 
 // The types of notification. Likes and retweets of one tweet, and follows, are grouped over at most 12 hours.
 const (
-	NotifyLike    NotificationType = "like"
-	NotifyRetweet NotificationType = "retweet"
-	NotifyFollow  NotificationType = "follow"
-	NotifyRequest NotificationType = "request"
-	NotifyReply   NotificationType = "reply"
-	NotifyQuote   NotificationType = "quote"
-	NotifyMention NotificationType = "mention"
+	NotificationLike    NotificationType = "like"
+	NotificationRetweet NotificationType = "retweet"
+	NotificationFollow  NotificationType = "follow"
+	NotificationRequest NotificationType = "request"
+	NotificationReply   NotificationType = "reply"
+	NotificationQuote   NotificationType = "quote"
+	NotificationMention NotificationType = "mention"
 )
 
 var notificationTypes = map[store.ActType]NotificationType{
-	store.ActLike: NotifyLike, store.ActRetweet: NotifyRetweet, store.ActFollow: NotifyFollow, store.ActRequest: NotifyRequest,
-	store.ActReply: NotifyReply, store.ActQuote: NotifyQuote, store.ActMention: NotifyMention,
+	store.ActLike: NotificationLike, store.ActRetweet: NotificationRetweet, store.ActFollow: NotificationFollow, store.ActRequest: NotificationRequest,
+	store.ActReply: NotificationReply, store.ActQuote: NotificationQuote, store.ActMention: NotificationMention,
 }
 
 // Notification tells a user of what one or more others did.
@@ -62,7 +62,10 @@ type Inbox struct {
 // Notifications returns a page of a user's notifications of the last 90 days. An act shows
 // within two seconds, or after Sync. Nobody is notified of their own acts, or by an import.
 func (s *Service) Notifications(ctx context.Context, userID string, q Query) (Inbox, error) {
-	page, err := s.feeds.Notifications(ctx, userID, q.inner())
+	return asOwner(s, userID, func() (Inbox, error) { return publicInbox(s.feeds.Notifications(ctx, userID, q.inner())) })
+}
+
+func publicInbox(page feed.Inbox, err error) (Inbox, error) {
 	if err != nil {
 		return Inbox{}, err
 	}

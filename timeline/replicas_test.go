@@ -12,7 +12,7 @@ import (
 func (w *world) awaitReplicas(n int) {
 	w.t.Helper()
 	testserver.Eventually(w.t, func() error {
-		if usable := w.Stats().Replicas; usable != n {
+		if usable := w.Stats().UsableReplicas; usable != n {
 			return fmt.Errorf("%d replicas are usable, want %d", usable, n)
 		}
 		return nil

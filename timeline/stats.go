@@ -30,8 +30,8 @@ type Stats struct {
 	PendingNotificationChanges int64
 	// PendingTallyChanges is how many changes Options.Tally has yet to take in.
 	PendingTallyChanges int64
-	// Replicas is how many of Options.ReplicaURLs answer and keep up.
-	Replicas int
+	// UsableReplicas is how many of Options.ReplicaURLs answer and keep up.
+	UsableReplicas int
 	// ReplicaReads counts the queries that replicas answered, and ReplicaFallbacks the reads that went to the primary instead.
 	ReplicaReads, ReplicaFallbacks int64
 }
@@ -50,7 +50,7 @@ func (s *Service) Stats() Stats {
 		PendingTallyChanges:        s.tally.Pending(),
 	}
 	replicas := s.db.ReplicaStats()
-	stats.Replicas, stats.ReplicaReads, stats.ReplicaFallbacks = replicas.Usable, replicas.Reads, replicas.Fallbacks
+	stats.UsableReplicas, stats.ReplicaReads, stats.ReplicaFallbacks = replicas.Usable, replicas.Reads, replicas.Fallbacks
 	if pending, since := s.fanout.Backlog(); pending > 0 {
 		stats.PendingChanges, stats.FanoutLag = pending, max(s.opts.now().Sub(since), 0)
 	}

@@ -14,9 +14,9 @@ import (
 // refused if the viewer may not make them. With "", as from Open, the service sees everything
 // and may do anything.
 //
-// A home, a stream, bookmarks, notifications, ForYou and Suggestions are always read as their owner,
-// whoever the viewer is. Reading another user's lists, followed hashtags, mutes, blocks or requests gives
-// ErrForbidden. A method that takes the acting user's id, such as Follow or Like, trusts it.
+// Reading another user's bookmarks, notifications, recommendations, lists, followed hashtags, mutes, blocks
+// or requests gives ErrForbidden. A home and a stream are always read as their owner, whoever the viewer is.
+// A method that takes the acting user's id, such as Follow or Like, trusts it.
 func (s *Service) As(viewerID string) *Service {
 	v := &Service{instance: s.instance, viewer: viewerID}
 	if viewerID != "" {
@@ -38,7 +38,7 @@ func asViewer[T any](s *Service, read func(viewer string) (T, error)) (T, error)
 func asOwner[T any](s *Service, user string, read func() (T, error)) (T, error) {
 	err := cmp.Or(s.viewerErr, check.User(user))
 	if err == nil && s.viewer != "" && s.viewer != user {
-		err = fault.Forbidden.New("viewer: only %q reads that user's lists and followed hashtags", user)
+		err = fault.Forbidden.New("viewer: that is private to %q", user)
 	}
 	if err != nil {
 		var zero T

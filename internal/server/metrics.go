@@ -60,7 +60,7 @@ func (p partsCollector) Collect(out chan<- prometheus.Metric) {
 	put("notification_pending_changes", float64(t.PendingNotificationChanges), "Changes that the notifications have yet to take in.")
 	put("tally_pending_changes", float64(t.PendingTallyChanges), "Changes whose links, phrases and likes have yet to be counted.")
 	put("replicas", float64(len(p.settings.DatabaseReplicaURLs)), "Read replicas in the settings.")
-	put("replicas_usable", float64(t.Replicas), "Read replicas that answer and keep up.")
+	put("replicas_usable", float64(t.UsableReplicas), "Read replicas that answer and keep up.")
 	put("replica_reads_total", float64(t.ReplicaReads), "Queries that a replica answered.")
 	put("replica_fallbacks_total", float64(t.ReplicaFallbacks), "Reads that went to the primary because no replica could answer.")
 

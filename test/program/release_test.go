@@ -17,7 +17,7 @@ const module = "github.com/trendline/trendline"
 func TestReleaseArchive(t *testing.T) {
 	dir := t.TempDir()
 	succeed(t, testserver.Root(), nil, "make", "dist", "VERSION=v0.0.0-test", "DIST="+dir)
-	succeed(t, dir, nil, "sh", "-c", "tar -xzf trendline-v0.0.0-test-*.tar.gz --strip-components=1 && test -s LICENSE")
+	succeed(t, dir, nil, "sh", "-c", "tar -xzf trendline-v0.0.0-test-*.tar.gz --strip-components=1 && test -s LICENSE -a -s scripts/lua/topk_add.lua")
 	contains(t, succeed(t, dir, nil, "./trendline", "--version"), "v0.0.0-test")
 	in := serve(t, dir, nil, "./trendline", "serve")
 	in.mainJob()
