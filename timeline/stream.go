@@ -75,21 +75,28 @@ func (st *Stream) PollID() string {
 
 // Next waits for the next event. If ctx ends first it returns ctx.Err(), and the
 // stream can still be used.
-func (st *Stream) Next(ctx context.Context) (Event, error) {
+func (st *Stream) Next(ctx context.Context) (event Event, err error) {
 	defer runtime.KeepAlive(st)
-	event, err := st.inner.Next(ctx)
-	if err != nil {
-		return Event{}, err
+	inner, err := st.inner.Next(ctx)
+	if err == nil {
+		event.fill(inner)
 	}
-	switch event.Type {
+	return event, err
+}
+
+// fill makes e the public form of an event. It is apart from Next so that a waiting stream keeps a small stack.
+func (e *Event) fill(inner stream.Event) {
+	e.PollID = inner.PollID
+	switch inner.Type {
 	case stream.Delete:
-		return Event{Type: EventDelete, Tweet: Tweet{ID: ID(event.Deleted)}, PollID: event.PollID}, nil
+		e.Type, e.Tweet.ID = EventDelete, ID(inner.Deleted)
 	case stream.Notification:
-		return Event{Type: EventNotification, Notification: new(publicNotification(event.Notification)), PollID: event.PollID}, nil
+		e.Type, e.Notification = EventNotification, new(publicNotification(inner.Notification))
 	case stream.Update:
-		return Event{Type: EventUpdate, Tweet: publicItem(event.Item), PollID: event.PollID}, nil
+		e.Type, e.Tweet = EventUpdate, publicItem(inner.Item)
+	default:
+		e.Type, e.Tweet = EventTweet, publicItem(inner.Item)
 	}
-	return Event{Type: EventTweet, Tweet: publicItem(event.Item), PollID: event.PollID}, nil
 }
 
 // Close releases the stream.
