@@ -1145,6 +1145,10 @@ components:
           description: Faults that the instance outlives, and that an operator must mend.
           properties: {disk_full: {type: boolean}, archive_missing: {type: boolean}, archive_claimed_elsewhere: {type: boolean}, redis_claimed_elsewhere: {type: boolean}}
         lag_seconds: {type: object, properties: {fold: *real, fanout: *real, archive: *real}}
+        recent:
+          type: array
+          description: The last two minutes in steps of 2 s, oldest first. The counts are rates a second, and fold and fanout are lags in seconds.
+          items: {type: object, properties: {events: *real, tweets: *real, deliveries: *real, fold: *real, fanout: *real}}
         replicas: {type: object, properties: {known: *count, usable: *count}}
         open_streams: *count
         rebuilding: {type: boolean}

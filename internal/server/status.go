@@ -10,7 +10,7 @@ import (
 // status gives the dashboard the main metrics as JSON.
 func (s *Server) status(registry prometheus.Gatherer) func() (any, error) {
 	type object = map[string]any
-	started := s.opts.Now()
+	started, recorded := s.opts.Now(), s.startRecorder()
 	return func() (any, error) {
 		families, err := registry.Gather()
 		m := map[string]float64{}
@@ -37,6 +37,7 @@ func (s *Server) status(registry prometheus.Gatherer) func() (any, error) {
 			"storage":      storageStatus(m),
 			"lag_seconds":  object{"fold": m["fold_lag_seconds"], "fanout": m["fanout_lag_seconds"], "archive": m["archive_lag_seconds"]},
 			"replicas":     object{"known": m["replicas"], "usable": m["replicas_usable"]},
+			"recent":       recorded.recent(),
 			"open_streams": m["open_streams"], "rebuilding": m["rebuilding"] == 1,
 		}, err
 	}
