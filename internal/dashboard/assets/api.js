@@ -7,7 +7,7 @@ const timeoutMs = 30_000;
 /** The address that a command must be given to reach this server. */
 export const serverURL = new URL('.', document.baseURI).href.replace(/\/$/, '');
 
-/** Tells of `online`, `offline` and `unauthorized`, whichever call met it. */
+/** Dispatches `unauthorized` when any call is answered with 401. */
 export const server = new EventTarget();
 
 /** A refusal by the server, or with status 0, no answer at all. */
@@ -22,6 +22,21 @@ export class Problem extends Error {
     this.status = status;
     this.retryAfterMs = retryAfterMs;
   }
+}
+
+/** Returns the problem of a server that cannot be reached. */
+export const noAnswer = () => new Problem(0, 'The server does not answer.');
+
+/**
+ * Returns a handler of rejections that gives `fallback` for a 404, and throws any other.
+ * @template T
+ * @param {T} fallback
+ */
+export function ifMissing(fallback) {
+  return (/** @type {unknown} */ error) => {
+    if (error instanceof Problem && error.status === 404) return fallback;
+    throw error;
+  };
 }
 
 /**
@@ -41,7 +56,7 @@ export function path(parts, ...values) {
   // A browser resolves these however they are escaped, which would turn
   // "unfollow .." into a DELETE of the user.
   const dots = values.find((value) => value === '.' || value === '..');
-  if (dots) throw new Problem(400, `A browser cannot name the user “${dots}” in a URL.`);
+  if (dots) throw new Problem(400, `A browser cannot name “${dots}” in a URL.`);
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
 
@@ -70,18 +85,15 @@ export async function send(method, route, { query = {}, body, headers, signal })
     });
   } catch (error) {
     if (error instanceof DOMException && error.name === 'AbortError') throw error;
-    server.dispatchEvent(new Event('offline'));
-    throw new Problem(0, 'The server does not answer.');
+    throw noAnswer();
   }
-  const problem = response.ok ? null : await response.json().catch(() => null);
-  signal?.throwIfAborted();
-  // A failure that is not the API's own comes from a proxy with nothing behind it.
-  server.dispatchEvent(new Event(response.ok || problem ? 'online' : 'offline'));
   if (response.ok) return response;
 
-  if (response.status === 401) server.dispatchEvent(new Event('unauthorized'));
-  const detail = problem?.detail ?? `The server answered ${response.status}.`;
-  throw new Problem(response.status, detail, 1000 * Number(response.headers.get('Retry-After')) || 0);
+  const problem = await response.json().catch(() => null);
+  if (response.status === 401 && !signal?.aborted) server.dispatchEvent(new Event('unauthorized'));
+  // A failure that is not the API's own comes from a proxy with nothing behind it.
+  if (!problem?.detail) throw response.status >= 500 ? noAnswer() : new Problem(response.status, `The server answered ${response.status}.`);
+  throw new Problem(response.status, problem.detail, 1000 * Number(response.headers.get('Retry-After')) || 0);
 }
 
 /**
@@ -95,7 +107,7 @@ export async function call(method, route, options = {}) {
   const timeout = AbortSignal.timeout(timeoutMs);
   const signal = options.signal ? AbortSignal.any([options.signal, timeout]) : timeout;
   const response = await send(method, route, { ...options, signal });
-  const reply = response.status === 204 ? null : await response.json();
+  const reply = response.status === 204 ? null : await response.json().catch(() => Promise.reject(noAnswer()));
   // A page that was left must not be drawn on.
   options.signal?.throwIfAborted();
   return reply;

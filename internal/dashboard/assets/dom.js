@@ -59,20 +59,27 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** @type {WeakMap<Element, string>} */
+const drawn = new WeakMap();
+
 /**
- * Makes `nodes` the children of `parent`, moving as few as it can, and keeps
- * the keyboard's focus, which a moved node would lose.
- * @param {Element} parent
- * @param {Element[]} nodes
+ * Replaces a node's children only when `state` differs from the last time, so
+ * that a refresh leaves focus and selection alone.
+ * @param {Element} node
+ * @param {unknown} state All that the children depend on, as JSON.
+ * @param {() => Child[]} children
  */
-export function arrange(parent, nodes) {
-  const focused = document.activeElement;
-  for (const child of [...parent.children]) if (!nodes.includes(child)) child.remove();
-  nodes.forEach((node, i) => {
-    if (parent.children[i] !== node) parent.insertBefore(node, parent.children[i] ?? null);
-  });
-  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
+export function redraw(node, state, children) {
+  const json = JSON.stringify([state]);
+  if (drawn.get(node) !== json) fill(node, ...children());
+  drawn.set(node, json);
 }
+
+/**
+ * Returns other people's text, kept from changing the direction of what is around it.
+ * @param {string} text
+ */
+export const isolated = (text) => el('bdi', {}, text);
 
 /**
  * Returns an element of index.html.

@@ -13,8 +13,22 @@ export const count = (n) => whole.format(n);
 export const compact = (n) => short.format(n);
 
 /**
+ * Returns a number with its noun, as in "1 like" and "2 likes".
+ * @param {number} n
+ * @param {string} one
+ * @param {string} many
+ */
+export const counted = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
+
+/**
+ * Returns a link without its scheme.
+ * @param {string} url
+ */
+export const shortLink = (url) => url.replace(/^https?:\/\//, '');
+
+/**
  * Returns the bounds of a count: one number when they meet.
- * @param {{approx_count: number, max_count: number}} counted
+ * @param {{approx_count: number, max_count: number}} range
  */
 export function bounds({ approx_count: low, max_count: high }) {
   return low === high ? count(low) : `${count(low)}–${count(high)}`;

@@ -1,72 +1,91 @@
 // Shows the page that the URL names, or the key prompt in its place.
 
 import { server } from './api.js';
-import { byId, fill, setText } from './dom.js';
+import { reporter } from './connection.js';
+import { byId, fill } from './dom.js';
 import { healthPage } from './health/page.js';
-import { currentRoute } from './route.js';
+import { guardButtons } from './pointer.js';
+import { currentRoute, go, remember } from './route.js';
 import { savedKey } from './saved.js';
 import { themeSwitch } from './theme.js';
 import { timelinePage } from './timeline/page.js';
 import { trendsPage } from './trends/page.js';
 import { keyPrompt } from './unlock.js';
 
-/** @type {Record<string, (signal: AbortSignal, params: URLSearchParams) => Node>} */
+/**
+ * @typedef {object} Page
+ * @property {Node} node
+ * @property {(params: URLSearchParams) => boolean} [turn] Shows another of its views in place, if it can.
+ */
+
+/** @type {Record<string, (signal: AbortSignal, params: URLSearchParams) => Page>} */
 const pages = { trends: trendsPage, timeline: timelinePage, health: healthPage };
 
 const main = byId('main');
 let visit = new AbortController();
+/** @type {Page & {name: string} | undefined} */
+let shown;
 
-/** @param {(signal: AbortSignal) => Node} build */
-function show(build) {
+/**
+ * @param {string} name
+ * @param {(signal: AbortSignal) => Page} build
+ */
+function show(name, build) {
   visit.abort();
   visit = new AbortController();
   byId('forget-key').hidden = !savedKey.get();
-  fill(main, build(visit.signal));
+  shown = { name, ...build(visit.signal) };
+  fill(main, shown.node);
 }
 
 function showRoute() {
   const { page, params } = currentRoute();
   const name = Object.hasOwn(pages, page) ? page : 'trends';
+  remember(name, Object.fromEntries(params));
   for (const link of byId('pages').querySelectorAll('a')) {
-    link.ariaCurrent = link.hash === `#/${name}` ? 'page' : null;
+    link.ariaCurrent = link.dataset.page === name ? 'page' : null;
     if (link.ariaCurrent) document.title = `${link.text} · Trendline`;
   }
-  show((signal) => pages[name](signal, params));
+  if (shown?.name !== name || !shown.turn?.(params)) show(name, (signal) => pages[name](signal, params));
+}
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
 }
 
 function navigate() {
+  closeDialogs();
   const focused = document.activeElement;
   showRoute();
   scrollTo(0, 0);
   // The keyboard carries on from the same control if the new view has it too.
-  if (focused && !focused.isConnected) (document.getElementById(focused.id) ?? main).focus({ preventScroll: true });
+  if (focused && !focused.checkVisibility()) (document.getElementById(focused.id) ?? document.getElementById('view') ?? main).focus({ preventScroll: true });
 }
 
 function askForKey() {
-  if (document.getElementById('key')) return;
+  if (shown?.name === 'key') return;
   savedKey.set('');
-  show(() => keyPrompt(navigate));
+  closeDialogs();
+  show('key', (signal) => {
+    reporter(signal)('Locked');
+    return { node: keyPrompt(navigate) };
+  });
   byId('key').focus();
 }
 
-/** @param {'Live' | 'Offline' | 'Locked'} state */
-function showConnection(state) {
-  const node = byId('connection');
-  node.dataset.state = state;
-  setText(node, state);
-}
-
-server.addEventListener('online', () => showConnection('Live'));
-server.addEventListener('offline', () => showConnection('Offline'));
-server.addEventListener('unauthorized', () => {
-  showConnection('Locked');
-  askForKey();
-});
+server.addEventListener('unauthorized', askForKey);
 byId('forget-key').addEventListener('click', () => {
   savedKey.set('');
+  shown = undefined;
   showRoute();
 });
-byId('skip').addEventListener('click', () => main.focus());
+byId('skip').addEventListener('click', () => (document.getElementById('view') ?? main).focus());
 addEventListener('hashchange', navigate);
+// A link to the view that is shown would otherwise do nothing.
+addEventListener('click', ({ target, ctrlKey, metaKey }) => {
+  const link = target instanceof Element ? target.closest('a') : null;
+  if (link?.href === location.href && !ctrlKey && !metaKey) go(link.hash);
+});
+guardButtons();
 themeSwitch(byId('theme'));
 showRoute();

@@ -6,15 +6,6 @@ import { icon } from './icons.js';
 /** @import { Child } from './dom.js' */
 /** @import { IconName } from './icons.js' */
 
-/**
- * Returns an error's message as a sentence.
- * @param {unknown} error
- */
-export function explain(error) {
-  const text = error instanceof Error ? error.message : String(error);
-  return /[.!?]$/.test(text) ? text : `${text}.`;
-}
-
 /** A line about a state that lasts, such as an outage. It takes no room while clear. */
 export function banner() {
   const title = el('strong');
@@ -46,22 +37,8 @@ let toastTimer = 0;
  * @param {IconName} picture
  * @param {Child[]} message
  */
-function toast(picture, ...message) {
+export function toast(picture, ...message) {
   const node = fill(byId('toast'), icon(picture), el('span', {}, ...message));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(node), 6000);
-}
-
-/**
- * Runs something that the reader asked for, and tells how it ended.
- * @param {() => Promise<unknown>} action
- * @param {Child[]} done
- */
-export async function attempt(action, ...done) {
-  try {
-    await action();
-    toast('check', ...done);
-  } catch (error) {
-    toast('alert', explain(error));
-  }
 }

@@ -1,9 +1,8 @@
 // The parts that more than one page uses. parts.css styles them.
 
-import { el, fill, form } from './dom.js';
-import { icon } from './icons.js';
+import { el } from './dom.js';
 
-/** @import { Attributes, Child } from './dom.js' */
+/** @import { Child } from './dom.js' */
 
 /**
  * Returns the top of a page.
@@ -25,35 +24,20 @@ export function figure(name, value) {
 }
 
 /**
- * Returns a form of one button and one field, for a user's id or an item.
- * @param {Attributes} attributes Of the field.
- * @param {string} action The button's name.
- * @param {(value: string) => unknown} submit
+ * Returns a card with a title.
+ * @param {string} name Its class.
+ * @param {string} title
+ * @param {Child[]} body
  */
-export function inlineForm(attributes, action, submit) {
-  const input = el('input', { dir: 'auto', required: true, autocomplete: 'off', autocapitalize: 'off', ...attributes });
-  return { input, node: form({ class: 'inline' }, () => submit(input.value), input, el('button', { class: 'button' }, action)) };
+export function card(name, title, ...body) {
+  return el('section', { class: `card panel ${name}` }, el('h2', {}, title), ...body);
 }
 
 /**
- * Returns an entry of a list of class `chips`, with a button that takes it off.
- * @param {Node} content
- * @param {string} action The button's name.
- * @param {() => unknown} remove
+ * Returns a link to another site. Only an http(s) URL can be followed.
+ * @param {string} url
+ * @param {Child[]} content
  */
-export function chip(content, action, remove) {
-  return el('li', {}, content, el('button', { type: 'button', title: action, 'aria-label': action, onclick: remove }, icon('close')));
-}
-
-/**
- * Replaces a list's chips. The keyboard's focus stays in the list, or moves to
- * `fallback` when the last chip has gone.
- * @param {HTMLElement} list
- * @param {HTMLElement[]} chips
- * @param {HTMLElement} fallback
- */
-export function showChips(list, chips, fallback) {
-  const hadFocus = list.contains(document.activeElement);
-  fill(list, ...chips);
-  if (hadFocus) (list.querySelector('button') ?? fallback).focus();
+export function outsideLink(url, ...content) {
+  return el('a', { href: /^https?:\/\//i.test(url) && url, target: '_blank', rel: 'noopener noreferrer', title: url }, ...content);
 }

@@ -1,50 +1,59 @@
 import { Problem } from './api.js';
 
-const longestPauseMs = 10_000;
+const shortestPauseMs = 400;
+const firstRetryMs = 1000;
+const longestRetryMs = 10_000;
 
 /**
- * Waits for `ms`, then for the tab to be visible. It ends early with `signal`.
+ * Waits for `ms`, or until `signal` ends.
  * @param {number} ms
  * @param {AbortSignal} signal
  * @returns {Promise<void>}
  */
-function pause(ms, signal) {
+function sleep(ms, signal) {
   return new Promise((resolve) => {
     const finish = () => {
       clearTimeout(timer);
       signal.removeEventListener('abort', finish);
-      document.removeEventListener('visibilitychange', finish);
       resolve();
     };
-    const timer = setTimeout(() => {
-      if (document.hidden) document.addEventListener('visibilitychange', finish);
-      else finish();
-    }, ms);
+    const timer = setTimeout(finish, signal.aborted ? 0 : ms);
     signal.addEventListener('abort', finish);
   });
 }
 
 /**
  * Runs `task` now, and again `everyMs` after each run, until `signal` ends. It
- * rests while the tab is hidden, and slows down while the task fails.
+ * rests while the tab is hidden, and slows down while the task fails. The
+ * function that it returns brings the next run forward.
  * @param {AbortSignal} signal
  * @param {number} everyMs
- * @param {() => Promise<void>} task
+ * @param {() => Promise<unknown>} task
  * @param {(error: unknown) => void} failed
  */
-export async function poll(signal, everyMs, task, failed) {
-  let waitMs = everyMs;
-  while (!signal.aborted) {
-    try {
-      await task();
-      waitMs = everyMs;
-    } catch (error) {
-      if (signal.aborted) return;
-      failed(error);
-      waitMs = Math.max(Math.min(waitMs * 1.5, longestPauseMs), error instanceof Problem ? error.retryAfterMs : 0);
+export function poll(signal, everyMs, task, failed) {
+  let nap = new AbortController();
+  async function loop() {
+    let failures = 0;
+    while (!signal.aborted) {
+      nap = new AbortController();
+      let [leastMs, waitMs] = [shortestPauseMs, everyMs];
+      try {
+        await task();
+        failures = 0;
+      } catch (error) {
+        if (signal.aborted) return;
+        failed(error);
+        waitMs = Math.min(firstRetryMs * 1.5 ** failures++, longestRetryMs);
+        if (error instanceof Problem) leastMs = Math.max(leastMs, error.retryAfterMs);
+      }
+      await sleep(leastMs, signal);
+      await sleep(waitMs - leastMs, AbortSignal.any([signal, nap.signal]));
+      if (document.hidden) await new Promise((resolve) => document.addEventListener('visibilitychange', resolve, { once: true, signal }));
     }
-    if (!signal.aborted) await pause(waitMs, signal);
   }
+  loop();
+  return () => nap.abort();
 }
 
 /**

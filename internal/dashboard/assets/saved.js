@@ -6,7 +6,7 @@
  * @param {'localStorage' | 'sessionStorage'} storage
  * @param {string} name
  */
-function saved(storage, name) {
+export function saved(storage, name) {
   let value = '';
   try {
     value = window[storage].getItem(name) ?? '';

@@ -14,6 +14,7 @@
 /**
  * @typedef {object} TopK
  * @property {string} category
+ * @property {string} by
  * @property {boolean} exact
  * @property {string} start
  * @property {string} end
@@ -21,7 +22,10 @@
  * @property {Item[]} items
  * @property {boolean} [stale]
  * @property {boolean} [rebuilding]
+ * @property {boolean} [unknown_category]
  */
+
+/** @typedef {{title: string, terms: string[], users: number, started_at: string, tweets: Tweet[]}} Story */
 
 /** @typedef {{start: string, approx_count: number, max_count: number}} Point */
 /** @typedef {{step: string, points: Point[]}} ItemHistory */
@@ -36,15 +40,39 @@
  * @property {Entity[]} entities
  * @property {{url: string, type?: string, alt?: string}[]} media
  * @property {string} created_at
+ * @property {string | null} edited_at
+ * @property {Author} author
+ * @property {'public' | 'followers'} visibility
+ * @property {string | null} group
+ * @property {string | null} reply_to
  * @property {Tweet | null} retweet_of
+ * @property {Tweet | null} quote_of
+ * @property {boolean} is_quote
  * @property {number} retweet_count
+ * @property {number} reply_count
+ * @property {number} quote_count
+ * @property {number} like_count
+ * @property {Record<string, number>} reactions
+ * @property {{liked: boolean, reaction: string | null, retweet_id: string | null, bookmarked: boolean}} [viewer]
+ * @property {string} [reason]
  */
 
-/** @typedef {{tweets: Tweet[], next_cursor: string | null, poll_id?: string}} TweetPage */
-/** @typedef {{users: string[], next_cursor: string | null}} UserPage */
-/** @typedef {{id: string, followers: number, following: number, tweets: number}} Profile */
+/** @typedef {{id: string, name: string, protected: boolean}} Author */
+/** @typedef {{following: boolean, followed_by: boolean, requested: boolean, muted: boolean, blocked: boolean}} Relation */
+/** @typedef {Author & {metadata: Record<string, unknown>, suspended: boolean, followers: number, following: number, tweets: number, viewer?: Relation}} Profile */
+/** @typedef {{id: string, name: string, owner: string | null, private: boolean, members: number, tweets: number, viewer?: {member: boolean}}} Group */
 
-/** @typedef {'requests' | 'events' | 'tweets' | 'deliveries' | 'cache_hits' | 'cache_misses'} Counter */
+/**
+ * @typedef {object} Notice A notification.
+ * @property {string} id
+ * @property {string} key
+ * @property {'like' | 'retweet' | 'follow' | 'request' | 'reply' | 'quote' | 'mention'} type
+ * @property {Tweet | null} tweet
+ * @property {string[]} actors
+ * @property {number} actor_count
+ * @property {string} created_at
+ * @property {boolean} read
+ */
 
 /**
  * @typedef {object} Status
@@ -52,9 +80,14 @@
  * @property {string} role
  * @property {number} uptime_seconds
  * @property {string} store
- * @property {{up: boolean, used_memory_bytes: number}} redis
+ * @property {{up: boolean, used_memory_bytes: number, refusal?: string}} redis
+ * @property {{up: boolean, writable: boolean}} database
+ * @property {{up?: boolean, consumer_up?: boolean}} kafka
+ * @property {{known: number, usable: number}} replicas
+ * @property {Record<'disk_full' | 'archive_missing' | 'archive_claimed_elsewhere' | 'redis_claimed_elsewhere', boolean>} storage
+ * @property {Record<'events' | 'tweets' | 'deliveries' | 'fold' | 'fanout', number>[]} recent
  * @property {{memory_bytes: number, goroutines: number}} process
- * @property {Record<Counter, number>} counters
+ * @property {Record<'requests' | 'cache_hits' | 'cache_misses', number>} counters
  * @property {{fold: number, fanout: number, archive: number}} lag_seconds
  * @property {number} open_streams
  * @property {boolean} rebuilding

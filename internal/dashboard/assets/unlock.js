@@ -1,8 +1,14 @@
 import { call, Problem } from './api.js';
 import { el, form, setText } from './dom.js';
+import { explain } from './explain.js';
 import { icon } from './icons.js';
-import { explain } from './notices.js';
 import { savedKey } from './saved.js';
+
+/** @type {Record<number, string>} */
+const refusals = {
+  401: 'That key was not accepted.',
+  403: 'That is a user token. The dashboard needs a server key.',
+};
 
 /**
  * Returns the form that asks for a server key. It calls `unlocked` once the
@@ -24,10 +30,10 @@ export function keyPrompt(unlocked) {
     try {
       // fetch throws on other characters in a header, as if the server were down.
       if (!/^[ -~]+$/.test(key)) throw new Problem(401, 'not a key');
-      await call('GET', 'categories', { headers: { Authorization: `Bearer ${key}` } });
+      // Only a server key may read the status, so this also tells a user token from one.
+      await call('GET', 'status', { headers: { Authorization: `Bearer ${key}` } });
     } catch (problem) {
-      const wrong = problem instanceof Problem && problem.status === 401;
-      setText(error, wrong ? 'That key was not accepted.' : explain(problem));
+      setText(error, (problem instanceof Problem && refusals[problem.status]) || explain(problem));
       input.select();
       return;
     }

@@ -2,12 +2,12 @@
 
 import { bytes, compact, count, duration } from '../format.js';
 
-/** @import { Counter, Status } from '../types.js' */
+/** @import { Status } from '../types.js' */
 
 /**
  * @typedef {object} Sample
  * @property {Status} status
- * @property {(counter: Counter) => number} rate A second since the last sample; NaN without one.
+ * @property {number} requests A second since the last sample; NaN without one.
  */
 
 /**
@@ -17,14 +17,21 @@ import { bytes, compact, count, duration } from '../format.js';
  * @property {string} meaning
  * @property {(sample: Sample) => number} read NaN when unknown.
  * @property {(value: number) => [string, string]} format The number and its unit.
+ * @property {(status: Status) => number[]} [past] The server's own record. Without one, the page keeps what it has read.
  * @property {number} [limit] The value past which the server breaks a promise.
  */
 
-/** @type {(id: Counter, title: string, meaning: string) => Gauge} */
-const rate = (id, title, meaning) => ({ id, title, meaning, read: (s) => s.rate(id), format: (n) => [compact(Math.round(n * 10) / 10), '/s'] });
+/** @type {Gauge['format']} */
+const perSecond = (n) => [compact(Math.round(n * 10) / 10), '/s'];
 
-/** @type {(id: keyof Status['lag_seconds'], title: string, meaning: string, limit?: number) => Gauge} */
-const lag = (id, title, meaning, limit) => ({ id, title, meaning, limit, read: (s) => s.status.lag_seconds[id], format: duration });
+/** @type {(id: keyof Status['recent'][0]) => Gauge['past']} */
+const recorded = (id) => (status) => status.recent.map((step) => step[id]);
+
+/** @type {(id: 'events' | 'tweets' | 'deliveries', title: string, meaning: string) => Gauge} */
+const rate = (id, title, meaning) => ({ id, title, meaning, read: (s) => s.status.recent.at(-1)?.[id] ?? NaN, past: recorded(id), format: perSecond });
+
+/** @type {(id: 'fold' | 'fanout', title: string, meaning: string, limit: number) => Gauge} */
+const lag = (id, title, meaning, limit) => ({ id, title, meaning, limit, read: (s) => s.status.lag_seconds[id], past: recorded(id), format: duration });
 
 /** @type {Gauge['format']} */
 const plain = (n) => [count(n), ''];
@@ -35,12 +42,12 @@ export const groups = {
     rate('events', 'Events', 'Accepted for counting'),
     rate('tweets', 'Tweets', 'Published, with retweets'),
     rate('deliveries', 'Deliveries', 'Pushed to cached timelines'),
-    rate('requests', 'Requests', 'Answered over HTTP'),
+    { id: 'requests', title: 'Requests', meaning: 'Answered over HTTP', read: (s) => s.requests, format: perSecond },
   ],
   'Keeping up': [
     lag('fold', 'Counting lag', 'From an event to the trends', 2),
     lag('fanout', 'Fan-out lag', 'From a tweet to its followers', 5),
-    lag('archive', 'Archive lag', 'From the log to Parquet'),
+    { id: 'archive', title: 'Archive lag', meaning: 'From the log to Parquet', read: ({ status }) => (status.database.up ? status.lag_seconds.archive : NaN), format: duration },
     {
       id: 'cache',
       title: 'Cache hits',
@@ -69,12 +76,7 @@ export function sampler() {
     // Totals belong to one process. After a restart, or from another instance
     // behind the same address, their difference means nothing.
     const sameProcess = before && Math.abs(status.uptime_seconds - before.status.uptime_seconds - seconds) < 2;
-    return {
-      status,
-      rate(counter) {
-        const rise = sameProcess ? status.counters[counter] - before.status.counters[counter] : NaN;
-        return rise >= 0 ? rise / seconds : NaN;
-      },
-    };
+    const rise = sameProcess ? status.counters.requests - before.status.counters.requests : NaN;
+    return { status, requests: rise >= 0 ? rise / seconds : NaN };
   };
 }

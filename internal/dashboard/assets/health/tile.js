@@ -34,10 +34,10 @@ export function tile(gauge) {
       const known = Number.isFinite(value);
       const [digits, suffix] = known ? gauge.format(value) : ['–', ''];
       const late = value > (gauge.limit ?? Infinity);
-      if (known) values = [...values, value].slice(-keptSamples);
+      values = gauge.past?.(sample.status) ?? [...values, ...(known ? [value] : [])].slice(-keptSamples);
       setText(number, digits);
       setText(unit, suffix);
-      fill(past, sparkline(values, 0.8));
+      fill(past, sparkline(values, 0.8, keptSamples));
       node.classList.toggle('late', late);
       return late ? gauge.title : undefined;
     },

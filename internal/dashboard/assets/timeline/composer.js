@@ -1,60 +1,42 @@
-import { call } from '../api.js';
+import { act } from '../action.js';
 import { el, form, setText } from '../dom.js';
-import { explain } from '../notices.js';
-import { avatar } from './avatar.js';
-
-/** @import { Tweet } from '../types.js' */
-
-/**
- * Returns a draft whose key makes a second press, or a retry after a lost
- * reply, post nothing twice.
- * @param {string} user
- * @param {string} text
- */
-function newDraft(user, text) {
-  // crypto.randomUUID is missing on plain HTTP away from loopback.
-  return { user, text, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
-}
-
-// The draft outlives the page, which is rebuilt for every search and link.
-let draft = newDraft('', '');
+import { draftOf } from './draft.js';
 
 /**
  * Returns the form that posts as `viewer`.
  * @param {string} viewer
- * @param {(tweet: Tweet) => void} posted
+ * @param {object} options
+ * @param {string} options.prompt
+ * @param {string} [options.id] Of the text's field.
+ * @param {Record<string, string>} [options.fields] What makes it a reply, a quote or a group's tweet.
+ * @param {() => void} [options.posted]
  */
-export function composer(viewer, posted) {
-  if (draft.user !== viewer) draft = newDraft(viewer, draft.text);
-  const text = el('textarea', { id: 'compose', dir: 'auto', rows: 2, required: true, placeholder: 'Say something. #Hashtags count toward trends.', 'aria-label': 'New tweet' }, draft.text);
+export function composer(viewer, { prompt, id = 'compose', fields, posted }) {
+  const draft = draftOf({ user_id: viewer, ...fields });
+  const text = el('textarea', { id, dir: 'auto', rows: 2, required: true, placeholder: prompt, 'aria-label': prompt }, draft.text.get());
   const error = el('p', { class: 'error', role: 'alert' });
+  const audience = fields ? undefined : el('select', { 'aria-label': 'Who sees it' }, el('option', { value: 'public' }, 'Everyone'), el('option', { value: 'followers' }, 'Followers'));
+  const verb = fields?.reply_to ? 'Reply' : 'Post';
+  const button = el('button', { class: 'button primary post', title: 'Ctrl + Enter' }, verb);
+  draft.cleared = () => void (text.value = '');
 
   async function post() {
-    const sent = draft;
+    text.readOnly = true;
+    setText(button, 'Posting…');
+    setText(error, '');
     try {
-      const tweet = await call('POST', 'tweets', { body: { user_id: sent.user, text: sent.text }, headers: { 'Idempotency-Key': sent.key } });
-      if (draft === sent) {
-        draft = newDraft(viewer, '');
-        // The page may have been rebuilt meanwhile, with the draft in a new field.
-        const field = document.getElementById(text.id);
-        if (field instanceof HTMLTextAreaElement) field.value = '';
-      }
-      setText(error, '');
-      posted(tweet);
-    } catch (problem) {
-      setText(error, explain(problem));
+      await draft.post(audience?.value);
+    } finally {
+      text.readOnly = false;
+      setText(button, verb);
     }
+    posted?.();
+    return ['Posted'];
   }
 
-  const node = form(
-    { class: 'card composer' },
-    post,
-    avatar(viewer),
-    text,
-    el('footer', {}, error, el('span', { class: 'hint shortcut' }, 'Ctrl + Enter'), el('button', { id: 'post', class: 'button primary' }, 'Post')),
-  );
+  const node = form({ class: 'composer' }, () => act(button, post, (sentence) => setText(error, sentence)), text, error, el('footer', {}, button, audience));
   text.addEventListener('input', () => {
-    draft = newDraft(viewer, text.value);
+    draft.text.set(text.value);
     setText(error, '');
   });
   text.addEventListener('keydown', (event) => {

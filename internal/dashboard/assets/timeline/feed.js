@@ -1,135 +1,96 @@
-import { call, Problem } from '../api.js';
-import { el, fill, setText } from '../dom.js';
-import { ago } from '../format.js';
-import { banner, explain } from '../notices.js';
-import { poll, restartable } from '../poll.js';
-import { followHome } from './stream.js';
-import { tweetCard } from './tweet.js';
+// A list of tweets or notifications. Each refresh reads it again as far as it is
+// shown, so what was deleted, edited, hidden or counted anew is never left behind.
 
-/** @import { Tweet, TweetPage } from '../types.js' */
-/** @import { Source } from './sources.js' */
+import { el, setText } from '../dom.js';
+import { counted } from '../format.js';
+import { panel } from '../panel.js';
+import { keyedRows, rest } from '../rows.js';
+import { streamEvents } from './stream.js';
 
-// Past this many arrivals the feed starts over, so a tab left open stays small.
-const mostArrivals = 200;
-const timesEveryMs = 30_000;
-const retryMs = 2000;
+/** @import { Row } from '../rows.js' */
 
 /**
- * Returns a paged list of tweets, newest first.
- * @param {Source} source
- * @param {string} viewer
- * @param {AbortSignal} signal
- * @param {() => void} wrote Called when the viewer has added or deleted a tweet.
+ * @template T
+ * @typedef {object} Source
+ * @property {string} noun What one entry is called.
+ * @property {(limit: number, signal: AbortSignal) => Promise<{items: T[], more: boolean, stale?: boolean}>} read
+ * @property {(item: T) => string} key
+ * @property {(item: T) => Row<T>} row
+ * @property {Node} empty
+ * @property {(item: T) => boolean} [own] Whether the reader made it, so that it is no news.
+ * @property {number} [first] How many entries show at first.
+ * @property {boolean} [costly] Whether it is read only now and then, and not on each of the stream's events.
  */
-export function feed(source, viewer, signal, wrote) {
-  /** @type {string | null} */
-  let cursor = null;
-  let arrivals = 0;
-  /** @type {Tweet[]} Arrivals kept back so as not to move what is being read. */
-  let held = [];
-  /** The ids deleted here, which a reply already under way may still hold. */
-  const gone = new Set();
-  let run = signal;
 
-  const notice = banner();
-  const list = el('div', { class: 'tweets', 'aria-busy': 'true' });
-  const vacancy = el('div', { hidden: true }, source.empty);
-  const news = el('button', { type: 'button', class: 'button primary news', hidden: true, onclick: release });
-  const more = el('button', { type: 'button', class: 'button more', hidden: true, onclick: older }, 'Show older tweets');
-  const cards = () => [...list.querySelectorAll('article')];
+const pageSize = 20;
+const mostHeld = 200;
 
-  /** @param {Tweet} tweet */
-  function insert(tweet) {
-    // Ids pass 2^53, and tweets can arrive out of order.
-    const next = cards().find((card) => BigInt(card.dataset.id ?? 0) <= BigInt(tweet.id));
-    if (next?.dataset.id === tweet.id || gone.has(tweet.id) || gone.has(tweet.retweet_of?.id)) return undefined;
-    vacancy.hidden = true;
-    return list.insertBefore(tweetCard(tweet, viewer, { added, deleted }), next ?? null);
-  }
+/**
+ * @template T
+ * @param {Source<T>} source
+ * @param {AbortSignal} signal
+ */
+export function feed(source, signal) {
+  let wanted = source.first ?? pageSize;
+  /** @type {{items: T[], more: boolean}} */
+  let latest = { items: [], more: false };
+  /** @type {Set<string>} */
+  let shown = new Set();
+  /** How many arrivals are kept back, so as not to move what is being read. */
+  let held = 0;
 
-  /** @param {Tweet} tweet */
-  function added(tweet) {
-    if (source.showsOwn) insert(tweet)?.classList.add('fresh');
-    wrote();
-  }
+  const list = el('div', { class: 'entries' });
+  const showRows = keyedRows(list, source.key, source.row);
+  const vacancy = el('div', {}, source.empty);
+  const news = el('button', { type: 'button', class: 'button primary news', onclick: release });
+  const more = el('button', { type: 'button', class: 'button more', onclick: extend }, 'Show more');
+  const beingRead = () => list.getBoundingClientRect().top < 0 || list.querySelector(':focus-visible, footer:hover') !== null;
 
-  /** @param {Tweet} tweet */
-  function deleted(tweet) {
-    for (const card of cards()) if (card.dataset.id === tweet.id || card.dataset.original === tweet.id) card.remove();
-    gone.add(tweet.id);
-    showVacancy();
-    wrote();
-  }
+  /** @param {boolean} reading */
+  function draw(reading) {
+    const known = latest.items.map((item) => shown.has(source.key(item)));
+    const arrivals = Math.max(0, known.indexOf(true));
+    held = reading ? arrivals : 0;
+    const end = Math.max(held + wanted, reading ? known.lastIndexOf(true) + 1 : 0);
+    const items = latest.items.slice(held, end);
+    const nodes = showRows(items);
+    for (const node of nodes.slice(0, arrivals - held)) node.classList.add('fresh');
+    shown = new Set(items.map(source.key));
 
-  /** A page of a search may be empty and still have a cursor, and then there may be matches yet. */
-  function showVacancy() {
-    vacancy.hidden = list.hasChildNodes() || Boolean(cursor);
-  }
-
-  /** @param {Tweet} tweet */
-  function arrived(tweet) {
-    if (cards().some((card) => card.dataset.id === tweet.id) || held.some(({ id }) => id === tweet.id)) return;
-    if (++arrivals <= mostArrivals) held.push(tweet);
-    const reading = list.getBoundingClientRect().top < 0 || list.querySelector(':focus-visible, footer:hover');
-    if (!reading) return showHeld();
-    news.hidden = false;
-    setText(news, held.length === 1 ? '1 new tweet' : `${held.length}${arrivals > mostArrivals ? '+' : ''} new tweets`);
-  }
-
-  function showHeld() {
-    news.hidden = true;
-    if (arrivals > mostArrivals) reload();
-    else for (const tweet of held.splice(0)) insert(tweet)?.classList.add('fresh');
+    const unseen = latest.items.slice(0, held).filter((item) => !source.own?.(item)).length;
+    setText(news, counted(unseen, `new ${source.noun}`));
+    news.hidden = unseen === 0;
+    more.hidden = !latest.more && end >= latest.items.length;
+    // A page of a search may be empty and still have a cursor, and then there may be matches yet.
+    vacancy.hidden = latest.items.length > 0 || latest.more;
+    return nodes;
   }
 
   function release() {
-    showHeld();
+    rest(draw(false)[0]);
     scrollTo(0, 0);
   }
 
-  /** @param {string | null} from */
-  async function read(from) {
-    /** @type {TweetPage} */
-    const page = await call('GET', source.route(), { query: { ...source.query, cursor: from }, signal: run });
-    if (!from) fill(list);
-    page.tweets.forEach(insert);
-    cursor = page.next_cursor;
-    list.ariaBusy = 'false';
-    more.hidden = !cursor;
-    showVacancy();
-    notice.clear();
-    return page;
+  function extend() {
+    const before = shown.size;
+    wanted = Math.max(wanted, before) + pageSize;
+    rest(draw(true)[before]);
+    refresh();
   }
 
-  async function older() {
-    try {
-      await read(cursor);
-    } catch (error) {
-      if (!run.aborted) notice.show('error', 'Older tweets cannot be read.', explain(error));
-    }
-  }
-
-  const reload = restartable(signal, (next) => {
-    [run, arrivals, held, news.hidden] = [next, 0, [], true];
-    const settled = new AbortController();
-    const start = async () => {
-      const page = await read(null);
-      settled.abort();
-      if (!page.poll_id) return;
-      const failed = () => notice.show('warning', 'Live updates have stopped.', 'Reconnecting. No tweet will be missed.');
-      followHome(viewer, page.poll_id, next, { tweet: arrived, opened: notice.clear, failed });
-    };
-    poll(AbortSignal.any([next, settled.signal]), retryMs, start, (error) => {
-      const refused = error instanceof Problem && error.status >= 400 && error.status < 500 && error.status !== 429;
-      if (refused) settled.abort();
-      list.ariaBusy = 'false';
-      notice.show('error', 'Tweets cannot be read.', explain(error) + (refused ? '' : ' Trying again.'));
-    });
+  const { node, refresh } = panel(signal, {
+    name: `The ${source.noun}s`,
+    everyMs: source.costly ? 15_000 : 5000,
+    wakesOn: source.costly ? [] : streamEvents,
+    body: [el('div', { class: 'news-rail' }, news), list, vacancy, more],
+    // One page more than is shown leaves room for arrivals, and lets "Show more" answer at once.
+    read: (run) => source.read(Math.min(held, mostHeld) + Math.max(wanted, shown.size) + pageSize, run),
+    draw(page) {
+      latest = page;
+      draw(beingRead());
+      return page.stale ? ['This page is stale.', 'The database is down, so it was made from the cache.'] : undefined;
+    },
   });
-
-  reload();
-  const timer = setInterval(() => list.querySelectorAll('time').forEach((time) => setText(time, ago(time.dateTime))), timesEveryMs);
-  signal.addEventListener('abort', () => clearInterval(timer));
-
-  return { node: el('div', { class: 'feed' }, notice.node, el('div', { class: 'news-rail' }, news), list, vacancy, more), added, reload };
+  node.classList.add('feed');
+  return node;
 }

@@ -1,41 +1,109 @@
+import { actionButton } from '../action.js';
 import { call, path } from '../api.js';
-import { el, setText } from '../dom.js';
+import { ask, field } from '../dialog.js';
+import { el, isolated, redraw, setText } from '../dom.js';
 import { compact } from '../format.js';
-import { figure, inlineForm } from '../parts.js';
-import { restartable } from '../poll.js';
-import { href } from '../route.js';
-import { avatar } from './avatar.js';
-import { fold } from './fold.js';
+import { panel } from '../panel.js';
+import { figure } from '../parts.js';
+import { avatar, byline } from '../person.js';
+import { to } from './links.js';
+import { followButton } from './relations.js';
 
 /** @import { Profile } from '../types.js' */
 
+/** @param {Profile} profile */
+const bioOf = ({ metadata }) => (typeof metadata?.bio === 'string' ? metadata.bio : '');
+
+/** @param {Profile} profile */
+function edit(profile) {
+  const name = el('input', { id: 'name', dir: 'auto', value: profile.name });
+  const bio = el('textarea', { id: 'bio', dir: 'auto', rows: 3 }, bioOf(profile));
+  const locked = el('input', { id: 'protect', type: 'checkbox', checked: profile.protected });
+  const save = async () => {
+    // Metadata is replaced whole, so it is sent only when the bio has changed, and with its other members.
+    const metadata = bio.value === bioOf(profile) ? undefined : { ...profile.metadata, bio: bio.value.trim() || undefined };
+    await call('PATCH', path`users/${profile.id}`, { body: { name: name.value.trim(), protected: locked.checked, metadata } });
+    return ['Profile saved'];
+  };
+  const protection = el('label', { class: 'check' }, locked, 'Protect this account. Only followers see its tweets, and people must ask to follow it.');
+  ask({ title: 'Edit profile', action: 'Save' }, save, field('Name', name), field('Bio', bio), protection);
+}
+
 /**
- * Returns the panel that shows who the viewer is, and switches to anyone else.
+ * Returns the buttons that act on another user.
  * @param {string} viewer
+ * @param {string} user
+ */
+function otherButtons(viewer, user) {
+  let [muted, blocked] = [false, false];
+  /** @type {(kind: string, on: boolean, words: string) => Promise<(Node | string)[]>} */
+  const set = async (kind, on, words) => {
+    await call(on ? 'PUT' : 'DELETE', path`users/${viewer}/${kind}/${user}`);
+    return [words, isolated(user)];
+  };
+  const warning = () => el('p', { class: 'hint' }, 'You and ', isolated(user), ' will no longer see or follow each other.');
+  const follow = followButton(viewer, user);
+  const mute = actionButton({ class: 'button quiet mute' }, () => set('mutes', !muted, muted ? 'Unmuted ' : 'Muted '));
+  const block = actionButton({ class: 'button quiet block' }, async () => {
+    if (blocked) return set('blocks', false, 'Unblocked ');
+    return ask({ title: 'Block this user?', action: 'Block', danger: true }, () => set('blocks', true, 'Blocked '), warning());
+  });
+  return {
+    nodes: [follow.node, el('a', { class: 'button quiet', href: to(user) }, 'View as'), mute, block],
+    /** @param {Profile} profile */
+    show(profile) {
+      [muted, blocked] = [Boolean(profile.viewer?.muted), Boolean(profile.viewer?.blocked)];
+      follow.show(profile);
+      setText(mute, muted ? 'Unmute' : 'Mute');
+      setText(block, blocked ? 'Unblock' : 'Block');
+    },
+  };
+}
+
+/**
+ * Returns what the viewer should know about a profile.
+ * @param {Profile} profile
+ * @param {string} viewer
+ */
+function standing(profile, viewer) {
+  if (profile.suspended) return 'This account is suspended.';
+  if (profile.viewer?.blocked) return 'You block this account.';
+  if (profile.protected && profile.id !== viewer && !profile.viewer?.following) return 'This account is protected. Only its followers see its tweets.';
+  return profile.viewer?.followed_by ? 'Follows you' : '';
+}
+
+/** @param {Profile} profile */
+export function profileFigures({ tweets, following, followers }) {
+  return Object.entries({ Tweets: tweets, Following: following, Followers: followers }).map(([name, n]) => figure(name, el('dd', {}, compact(n ?? 0))));
+}
+
+/**
+ * Returns the top of a user's page.
+ * @param {string} viewer
+ * @param {string} user
  * @param {AbortSignal} signal
  */
-export function profilePanel(viewer, signal) {
-  const [tweets, following, followers] = [el('dd', {}, '–'), el('dd', {}, '–'), el('dd', {}, '–')];
-  const field = { id: 'view-as', placeholder: 'Any user id', 'aria-label': 'User to view as' };
-
-  const load = restartable(signal, async (run) => {
-    try {
-      /** @type {Profile} */
-      const profile = await call('GET', path`users/${viewer}`, { signal: run });
-      setText(tweets, compact(profile.tweets));
-      setText(following, compact(profile.following));
-      setText(followers, compact(profile.followers));
-    } catch {
-      // The feed beside it fails for the same reason, and says why.
-    }
-  });
-  load();
-
-  const node = fold(
-    'profile',
-    [avatar(viewer), el('div', {}, el('p', { class: 'label' }, 'Viewing as'), el('h2', { id: 'viewer' }, el('bdi', {}, viewer)))],
-    el('dl', { class: 'figures' }, figure('Tweets', tweets), figure('Following', following), figure('Followers', followers)),
-    inlineForm(field, 'Switch', (user) => location.assign(href('timeline', { user }))).node,
-  );
-  return { node, load };
+export function profileHeader(viewer, user, signal) {
+  /** @type {Profile} */
+  let shown;
+  const about = el('div', { class: 'about' });
+  const others = user === viewer ? undefined : otherButtons(viewer, user);
+  const buttons = others?.nodes ?? [el('button', { id: 'edit-profile', type: 'button', class: 'button', onclick: () => edit(shown) }, 'Edit profile')];
+  return panel(signal, {
+    name: 'The profile',
+    wakesOn: ['notification'],
+    body: [el('div', { class: 'subject profile' }, about, el('div', { class: 'buttons' }, ...buttons))],
+    /** @returns {Promise<Profile>} */
+    read: async (run) => call('GET', path`users/${user}`, { query: { viewer }, signal: run }),
+    draw(profile) {
+      shown = profile;
+      others?.show(profile);
+      redraw(about, profile, () => [
+        el('div', { class: 'who' }, avatar(profile), el('h2', { class: 'byline' }, ...byline(profile))),
+        el('p', { class: 'bio', dir: 'auto' }, bioOf(profile)),
+        el('p', { class: 'hint standing' }, standing(profile, viewer)),
+        el('dl', { class: 'figures' }, ...profileFigures(profile)),
+      ]);
+    },
+  }).node;
 }

@@ -1,57 +1,75 @@
-// The three lists that the timeline page can show.
+// The lists of tweets that the timeline page can show.
 
-import { path } from '../api.js';
-import { el } from '../dom.js';
-import { demoCommand, emptyState } from '../empty.js';
+import { call, ifMissing, path } from '../api.js';
+import { readPages, readTweets } from '../reads.js';
+import { tweetCard } from './tweet.js';
 
-/**
- * @typedef {object} Source
- * @property {() => string} route Throws for a user whom no URL can name.
- * @property {Record<string, string>} [query]
- * @property {boolean} showsOwn Whether what the viewer posts belongs in it.
- * @property {Node} empty
- */
+/** @import { Options } from '../api.js' */
+/** @import { Tweet } from '../types.js' */
+/** @import { Source } from './feed.js' */
+
+/** @typedef {Source<Tweet>['read']} Read */
 
 /**
  * @param {string} viewer
- * @returns {Source}
+ * @param {Read} read
+ * @param {Node} empty
+ * @returns {Source<Tweet>}
  */
-export function home(viewer) {
-  return {
-    route: () => path`users/${viewer}/home`,
-    showsOwn: true,
-    empty: emptyState(
-      'speech',
-      'This timeline is empty',
-      el('p', {}, 'Post something, follow someone, or switch to one of your own user ids. For made-up company, run this and view as demo_otter:'),
-      demoCommand(),
-    ),
+export function tweets(viewer, read, empty) {
+  return { noun: 'tweet', read, empty, key: ({ id }) => id, row: (tweet) => tweetCard(tweet, viewer), own: (tweet) => tweet.user_id === viewer };
+}
+
+/**
+ * @param {() => string} route Throws for a name that no URL can hold.
+ * @param {Options['query']} query
+ * @returns {Read}
+ */
+export function paged(route, query = {}) {
+  return async (limit, signal) => readPages(route(), 'tweets', limit, { query, signal });
+}
+
+/**
+ * For you is ranked anew by each request, and leaves out what the reader has
+ * liked. So its order is read once, and after that only its tweets are.
+ * @param {string} viewer
+ * @returns {Read}
+ */
+export function ranked(viewer) {
+  /** @type {Tweet[]} */
+  let order = [];
+  return async (limit, signal) => {
+    if (order.length === 0) order = (await readPages(path`users/${viewer}/for-you`, 'tweets', 200, { signal })).items;
+    const first = order.slice(0, limit);
+    const found = await readTweets(first.map(({ id }) => id), { query: { viewer }, signal });
+    const items = first.flatMap(({ id, reason }) => {
+      const tweet = found.get(id);
+      return tweet ? { ...tweet, reason } : [];
+    });
+    return { items, more: order.length > limit };
   };
 }
 
 /**
- * @param {string} author
+ * Reads a tweet with those above it.
+ * @param {string} id
  * @param {string} viewer
- * @returns {Source}
+ * @returns {Read}
  */
-export function tweetsOf(author, viewer) {
-  return {
-    route: () => path`users/${author}/tweets`,
-    showsOwn: author === viewer,
-    empty: emptyState('speech', 'No tweets yet', el('p', {}, 'What ', el('bdi', {}, author), ' posts will show here. User ids are case-sensitive.')),
+export function ancestry(id, viewer) {
+  return async (_limit, signal) => {
+    const options = { query: { viewer }, signal };
+    const tweet = (await readTweets([id], options)).get(id);
+    const above = tweet?.reply_to ? await call('GET', path`tweets/${id}/thread`, options).catch(ifMissing(null)) : null;
+    return { items: [...(above?.tweets ?? []), ...(tweet ? [tweet] : [])], more: false };
   };
 }
 
 /**
- * @param {string} q
- * @returns {Source}
+ * Makes a list that does not exist an empty one.
+ * @param {Read} read
+ * @returns {Read}
  */
-export function search(q) {
-  const forms = ['word', '"a phrase"', '#tag', 'from:user', '-word'].flatMap((form) => [' ', el('code', {}, form)]);
-  return {
-    route: () => 'search',
-    query: { q },
-    showsOwn: false,
-    empty: emptyState('search', 'No tweet matches', el('p', {}, 'Every term must match, so try fewer. These all work:'), el('p', {}, ...forms)),
-  };
+export function orEmpty(read) {
+  return (limit, signal) => read(limit, signal).catch(ifMissing({ items: [], more: false }));
 }

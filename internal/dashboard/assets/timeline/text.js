@@ -2,18 +2,11 @@
 
 import { el } from '../dom.js';
 import { icon } from '../icons.js';
-import { href } from '../route.js';
+import { outsideLink } from '../parts.js';
+import { avatar, byline } from '../person.js';
+import { to } from './links.js';
 
-/** @import { Child } from '../dom.js' */
 /** @import { Entity, Tweet } from '../types.js' */
-
-/**
- * @param {string} url
- * @param {Child[]} content
- */
-function outsideLink(url, ...content) {
-  return el('a', { href: /^https?:\/\//i.test(url) && url, target: '_blank', rel: 'noopener noreferrer', title: url }, ...content);
-}
 
 /**
  * @param {Entity} entity
@@ -22,7 +15,7 @@ function outsideLink(url, ...content) {
  */
 function entityLink({ type, value }, written, viewer) {
   if (type === 'link') return outsideLink(value, written);
-  return el('a', { href: href('timeline', type === 'mention' ? { user: viewer, of: value } : { user: viewer, q: written }) }, written);
+  return el('a', { href: to(viewer, type === 'mention' ? { of: value } : { q: written }) }, written);
 }
 
 /**
@@ -46,4 +39,15 @@ export function tweetText({ text, entities }, viewer) {
 export function mediaLinks({ media }) {
   const links = media.map(({ url, type, alt }) => el('li', {}, outsideLink(url, icon('link'), el('bdi', {}, alt || type || url))));
   return links.length > 0 && el('ul', { class: 'media' }, ...links);
+}
+
+/**
+ * Returns a tweet as it shows inside another, or inside a dialog.
+ * @param {Tweet | null} tweet
+ * @param {string} viewer
+ */
+export function quoted(tweet, viewer) {
+  if (!tweet) return el('p', { class: 'quoted hint' }, 'The quoted tweet is deleted or hidden.');
+  const words = el('p', { class: 'words', dir: 'auto' }, tweet.text);
+  return el('a', { class: 'quoted', href: to(viewer, { tweet: tweet.id }) }, el('span', { class: 'byline' }, avatar(tweet.author), ...byline(tweet.author)), words);
 }

@@ -1,70 +1,75 @@
-import { call, path } from '../api.js';
-import { el, setText } from '../dom.js';
-import { ago, count } from '../format.js';
+import { el, isolated, redraw, setText } from '../dom.js';
+import { ago } from '../format.js';
 import { icon } from '../icons.js';
-import { attempt } from '../notices.js';
-import { href } from '../route.js';
-import { avatar } from './avatar.js';
-import { mediaLinks, tweetText } from './text.js';
+import { avatar, byline, nameOf } from '../person.js';
+import { go } from '../route.js';
+import { authorTools } from './amend.js';
+import { to } from './links.js';
+import { responseBar } from './respond.js';
+import { mediaLinks, quoted, tweetText } from './text.js';
 
+/** @import { Child } from '../dom.js' */
+/** @import { IconName } from '../icons.js' */
 /** @import { Tweet } from '../types.js' */
 
+/** @type {Record<string, string>} */
+const reasons = {
+  following: 'From someone you follow',
+  network: 'Liked by people you follow',
+  similar: 'People like you liked this',
+  hashtag: 'From a hashtag you follow',
+  popular: 'Popular now',
+};
+
 /**
- * Brings a tweet's count up to date wherever it shows: as itself and in retweets.
- * @param {string} id
+ * Returns the lines above a tweet that say why it is here, and who may see it.
+ * @param {Tweet} entry
+ * @param {string} viewer
  */
-async function showRetweets(id) {
-  /** @type {Tweet} */
-  const tweet = await call('GET', path`tweets/${id}`);
-  for (const node of document.querySelectorAll(`[data-original="${id}"] .retweets`)) setText(node, count(tweet.retweet_count));
+function context(entry, viewer) {
+  const { id, group, reply_to: parent, visibility } = entry.retweet_of ?? entry;
+  /** @type {(name: string, picture: IconName, ...words: Child[]) => HTMLElement} */
+  const line = (name, picture, ...words) => el('p', { class: name }, icon(picture), el('span', {}, ...words));
+  const retweeter = entry.user_id === viewer ? 'You' : el('a', { href: to(viewer, { of: entry.user_id }) }, isolated(nameOf(entry.author)));
+  return [
+    entry.reason && line('reason', 'spark', reasons[entry.reason] ?? entry.reason),
+    entry.retweet_of && line('via', 'retweet', retweeter, ' retweeted'),
+    group && line('in-group', 'group', 'In ', el('a', { href: to(viewer, { group }) }, isolated(group))),
+    parent && line('in-thread', 'speech', el('a', { href: to(viewer, { tweet: id }) }, 'Reply in a thread')),
+    visibility === 'followers' && line('audience', 'lock', 'For followers only'),
+  ];
 }
 
 /**
- * Returns one entry of a feed.
- * @param {Tweet} tweet
+ * Returns one entry of a feed: a tweet, or a retweet of one.
+ * @param {Tweet} first
  * @param {string} viewer
- * @param {{added: (tweet: Tweet) => void, deleted: (tweet: Tweet) => void}} on
  */
-export function tweetCard(tweet, viewer, on) {
-  const original = tweet.retweet_of ?? tweet;
-  /** @param {string} user */
-  const userLink = (user) => el('a', { class: 'user', href: href('timeline', { user: viewer, of: user }) }, el('bdi', {}, user));
-  const retweets = el('span', { class: 'retweets' }, count(original.retweet_count));
+export function tweetCard(first, viewer) {
+  let tweet = first.retweet_of ?? first;
+  const thread = to(viewer, { tweet: tweet.id });
+  const [above, face, names, body] = [el('div', { class: 'context' }), el('div'), el('span', { class: 'byline' }), el('div', { class: 'body' })];
+  const time = el('time', { datetime: tweet.created_at, title: new Date(tweet.created_at).toLocaleString() });
+  const edited = el('span', { class: 'edited' }, 'edited');
+  const responses = responseBar(() => tweet, viewer);
+  const header = el('header', {}, names, el('a', { class: 'when', href: thread }, time), edited, tweet.user_id === viewer && authorTools(() => tweet));
+  body.addEventListener('click', ({ target }) => {
+    if (target instanceof Element && !target.closest('a') && getSelection()?.isCollapsed && location.hash !== thread) go(thread);
+  });
 
-  const retweet = () => attempt(async () => {
-    on.added(await call('POST', path`tweets/${original.id}/retweets`, { body: { user_id: viewer } }));
-    await showRetweets(original.id);
-  }, 'Retweeted');
-
-  const removal = el('span', {}, tweet.retweet_of ? 'Undo retweet' : 'Delete');
-  const remove = () => {
-    // A deleted tweet cannot be brought back, so it takes a second press.
-    if (removal.textContent === 'Delete') return setText(removal, 'Delete for good?');
-    return attempt(async () => {
-      await call('DELETE', path`tweets/${tweet.id}`);
-      on.deleted(tweet);
-      if (tweet.retweet_of) await showRetweets(original.id);
-    }, tweet.retweet_of ? 'Retweet undone' : 'Deleted');
+  return {
+    node: el('article', { class: 'tweet', 'data-id': first.id }, above, face, el('div', {}, header, body, responses.node)),
+    /** @param {Tweet} entry */
+    show(entry) {
+      tweet = entry.retweet_of ?? entry;
+      const { author, text, entities, media, quote_of: quote } = tweet;
+      redraw(above, [entry.reason, entry.author.name], () => context(entry, viewer));
+      redraw(face, author.name, () => [avatar(author)]);
+      redraw(names, author, () => byline(author, to(viewer, { of: author.id })));
+      redraw(body, [text, entities, media, quote?.text, quote?.author], () => [tweetText(tweet, viewer), mediaLinks(tweet), tweet.is_quote && quoted(quote, viewer)]);
+      setText(time, ago(tweet.created_at));
+      edited.hidden = !tweet.edited_at;
+      responses.show();
+    },
   };
-  const disarm = () => tweet.retweet_of || setText(removal, 'Delete');
-
-  return el(
-    'article',
-    { class: 'tweet', 'data-id': tweet.id, 'data-original': original.id },
-    tweet.retweet_of && el('p', { class: 'via' }, icon('retweet'), userLink(tweet.user_id), 'retweeted'),
-    avatar(original.user_id),
-    el(
-      'div',
-      {},
-      el('header', {}, userLink(original.user_id), el('time', { datetime: original.created_at, title: original.created_at }, ago(original.created_at))),
-      tweetText(original, viewer),
-      mediaLinks(original),
-      el(
-        'footer',
-        {},
-        el('button', { type: 'button', class: 'button quiet retweet', title: 'Retweet', onclick: retweet }, icon('retweet'), el('span', { class: 'unseen' }, 'Retweet'), retweets),
-        tweet.user_id === viewer && el('button', { type: 'button', class: 'button quiet remove', onclick: remove, onblur: disarm }, icon('trash'), removal),
-      ),
-    ),
-  );
 }

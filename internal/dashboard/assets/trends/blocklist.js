@@ -1,58 +1,54 @@
+import { inlineForm } from '../action.js';
 import { call } from '../api.js';
-import { el, setText } from '../dom.js';
-import { attempt, explain } from '../notices.js';
-import { chip, inlineForm, showChips } from '../parts.js';
-import { restartable } from '../poll.js';
+import { chipPanel } from '../chips.js';
+import { isolated } from '../dom.js';
+import { card } from '../parts.js';
+import { itemName, tweetsBehind } from './names.js';
 
 /** @import { View } from './view.js' */
+
+/**
+ * Blocks or unblocks an item, and returns the words that say so.
+ * @param {{category: string, key: string, name: string}} item
+ * @param {boolean} blocked
+ */
+export async function setBlocked({ category, key, name }, blocked) {
+  await call(blocked ? 'PUT' : 'DELETE', 'blocklist', { query: { category, item: key } });
+  return [blocked ? 'Blocked ' : 'Unblocked ', isolated(name)];
+}
 
 /**
  * Returns the panel of the items that are blocked in the view's category.
  * @param {View} view
  * @param {AbortSignal} signal
- * @param {() => void} changed
+ * @param {(keys: Set<string>) => void} changed Called when the blocked keys differ from those before.
  */
 export function blocklistPanel(view, signal, changed) {
-  const list = el('ul', { class: 'chips', id: 'blocked' });
-  const note = el('p', { class: 'hint' });
-  const { input, node: entry } = inlineForm({ id: 'block-item', placeholder: 'Item to block', 'aria-label': 'Item to block' }, 'Block', (item) => block(item));
-
-  const load = restartable(signal, async (run) => {
-    const { category } = view;
-    /** @type {string[]} */
-    let keys = [];
-    let hint = 'A blocked item is still counted, but no list shows it.';
-    try {
+  /** @type {string | undefined} */
+  let known;
+  /** @type {string[]} */
+  let keys = [];
+  const chips = chipPanel(signal, {
+    id: 'blocked',
+    name: 'Blocked items',
+    empty: 'A blocked item is still counted, but no list shows it.',
+    async read(limit, run) {
+      const { category } = view;
       keys = (await call('GET', 'blocklist', { query: { category }, signal: run })).items;
-    } catch (error) {
-      hint = explain(error);
-    }
-    if (run.aborted) return;
-    setText(note, hint);
-    const chips = keys.map((key) => {
-      const name = category === 'hashtag' ? `#${key}` : key;
-      return chip(el('bdi', {}, name), `Unblock ${name}`, () => change('DELETE', key, 'Unblocked ', name));
-    });
-    showChips(list, chips, input);
+      const tweets = await tweetsBehind(category, keys.slice(0, limit), run);
+      const items = keys.slice(0, limit).map((key) => {
+        const name = itemName(category, { key }, tweets);
+        return { key: `${category} ${key}`, name, removal: { verb: 'Unblock', task: () => setBlocked({ category, key, name }, false) } };
+      });
+      return { items, more: keys.length > limit };
+    },
+    drawn() {
+      const state = JSON.stringify([view.category, keys]);
+      if (state !== known) changed(new Set(keys));
+      known = state;
+    },
   });
-
-  /**
-   * @param {'PUT' | 'DELETE'} method
-   * @param {string} item
-   * @param {string} done
-   * @param {string} name
-   */
-  function change(method, item, done, name) {
-    return attempt(async () => {
-      await call(method, 'blocklist', { query: { category: view.category, item } });
-      if (input.value === item) input.value = '';
-      changed();
-      load();
-    }, done, el('bdi', {}, name));
-  }
-
-  /** @type {(item: string, name?: string) => Promise<void>} */
-  const block = (item, name = item) => change('PUT', item, 'Blocked ', name);
-
-  return { node: el('section', { class: 'card panel' }, el('h2', {}, 'Blocked'), note, list, entry), load, block };
+  const field = { id: 'block-item', placeholder: 'Item to block', 'aria-label': 'Item to block' };
+  const entry = inlineForm(field, 'Block', (key) => setBlocked({ category: view.category, key, name: key }, true));
+  return { node: card('blocklist', 'Blocked', chips.node, entry), reset: chips.reset };
 }

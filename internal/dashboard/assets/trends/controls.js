@@ -1,10 +1,11 @@
-import { el, fill } from '../dom.js';
+import { el, redraw } from '../dom.js';
+import { builtIn, titleOf } from './names.js';
 import { rankings, sizes, windows } from './view.js';
 
 /** @import { View } from './view.js' */
 
 /**
- * Returns the controls that choose a view.
+ * Returns the controls that choose a view: `window` for the whole page, and `list` for the ranking.
  * @param {View} view
  * @param {(change: Partial<View>) => void} choose
  */
@@ -21,7 +22,7 @@ export function controls(view, choose) {
       const onchange = () => choose({ [name]: value });
       return el('label', {}, el('input', { type: 'radio', name, value, checked: value === view[name], onchange }), label(value));
     });
-    return el('fieldset', {}, el('legend', { class: 'label' }, title), el('div', { class: 'segments' }, ...radios));
+    return el('fieldset', { class: name }, el('legend', { class: 'label' }, title), el('div', { class: 'segments' }, ...radios));
   };
 
   const category = el('select', { id: 'category' });
@@ -29,20 +30,21 @@ export function controls(view, choose) {
 
   /** @param {string[]} categories */
   function offer(categories) {
-    const names = [...new Set(['hashtag', view.category, ...categories])].sort();
+    const names = [...new Set([...builtIn.keys(), ...[view.category, ...categories].sort()])];
     // Replacing the options would close the menu under the reader's hand.
-    if (names.join() === [...category.options].map((option) => option.value).join()) return;
-    fill(category, ...names.map((name) => el('option', { value: name, selected: name === view.category }, name)));
+    redraw(category, names, () => names.map((name) => el('option', { value: name, selected: name === view.category }, titleOf(name))));
   }
   offer([]);
 
-  const node = el(
-    'div',
-    { class: 'controls' },
-    el('div', { class: 'chevron' }, el('label', { class: 'label', for: 'category' }, 'Category'), category),
-    segments('window', 'Window', Object.keys(windows)),
-    segments('by', 'Ranking', Object.keys(rankings), (by) => rankings[by].label),
-    segments('k', 'Top', sizes),
-  );
-  return { node, offer };
+  return {
+    offer,
+    window: el('div', { class: 'controls' }, segments('window', 'Window', Object.keys(windows))),
+    list: el(
+      'div',
+      { class: 'controls' },
+      el('div', { class: 'chevron' }, el('label', { class: 'label', for: 'category' }, 'Category'), category),
+      segments('by', 'Ranking', Object.keys(rankings), (by) => rankings[by].label),
+      segments('k', 'Top', sizes),
+    ),
+  };
 }

@@ -1,6 +1,7 @@
 import { call } from '../api.js';
+import { subject } from './view.js';
 
-/** @import { Item, ItemHistory, TopK } from '../types.js' */
+/** @import { ItemHistory, TopK } from '../types.js' */
 /** @import { View } from './view.js' */
 
 const listedEveryMs = 30_000;
@@ -25,25 +26,26 @@ export function historyCache() {
      * Reads the histories that are due, calling `arrived` after each few.
      * @param {View} view
      * @param {TopK} top
-     * @param {Item | undefined} selected
+     * @param {string} selected The key of an item, which need not be listed, or ''.
      * @param {AbortSignal} signal
      * @param {() => void} arrived
      */
     async refresh(view, top, selected, signal, arrived) {
-      const items = [...new Set([selected ?? [], top.items].flat())];
-      for (const key of entries.keys()) if (!items.some((item) => item.key === key)) entries.delete(key);
+      const listed = new Map(top.items.map((item) => [item.key, item]));
+      const keys = new Set([selected, ...listed.keys()].filter(Boolean));
+      for (const key of entries.keys()) if (!keys.has(key)) entries.delete(key);
 
-      /** @param {Item} item */
-      const state = (item) => `${top.end} ${item.approx_count} ${item.max_count}`;
-      const due = items.filter((item) => {
-        const entry = entries.get(item.key);
-        const everyMs = item === selected ? selectedEveryMs : listedEveryMs;
-        return !entry || (entry.state !== state(item) && performance.now() - entry.at > everyMs);
+      /** @param {string} key */
+      const state = (key) => `${top.end} ${listed.get(key)?.approx_count} ${listed.get(key)?.max_count}`;
+      const due = [...keys].filter((key) => {
+        const entry = entries.get(key);
+        const everyMs = key === selected ? selectedEveryMs : listedEveryMs;
+        return !entry || (entry.state !== state(key) && performance.now() - entry.at > everyMs);
       });
-      /** @param {Item} item */
-      const read = async (item) => {
-        const query = { category: view.category, item: item.key, window: view.window };
-        entries.set(item.key, { history: await call('GET', 'history', { query, signal }), state: state(item), at: performance.now() });
+      /** @param {string} key */
+      const read = async (key) => {
+        const query = { ...subject(view), item: key, window: view.window };
+        entries.set(key, { history: await call('GET', 'history', { query, signal }), state: state(key), at: performance.now() });
       };
       while (due.length > 0) {
         await Promise.all(due.splice(0, atOnce).map(read));

@@ -1,5 +1,6 @@
-import { arrange, el, fill, setText } from '../dom.js';
+import { el, fill, setText } from '../dom.js';
 import { compact, count } from '../format.js';
+import { keyedRows } from '../rows.js';
 import { sparkline } from '../sparkline.js';
 
 /** @import { Item, ItemHistory } from '../types.js' */
@@ -7,7 +8,8 @@ import { sparkline } from '../sparkline.js';
 /**
  * @typedef {object} Line
  * @property {Item} item
- * @property {string} [caption] Words that say what an id stands for.
+ * @property {string} name
+ * @property {number} scale The count that fills a bar.
  * @property {number | 'new'} move
  * @property {ItemHistory} [history]
  * @property {boolean} selected
@@ -19,9 +21,8 @@ import { sparkline } from '../sparkline.js';
  * @param {(key: string) => void} select
  */
 export function trendTable(select) {
-  /** @type {Map<string, ReturnType<typeof trendRow>>} */
-  let rows = new Map();
   const body = el('tbody');
+  const showRows = keyedRows(body, (/** @type {Line} */ line) => line.item.key, (line) => trendRow(() => select(line.item.key)));
   const titles = { rank: 'Rank', name: 'Item', spark: 'History', people: 'People', total: 'Count' };
   const head = Object.entries(titles).map(([name, title]) => el('th', { class: name, scope: 'col' }, title));
 
@@ -32,17 +33,8 @@ export function trendTable(select) {
 
     /** @param {Line[]} lines */
     show(lines) {
-      const scale = Math.max(...lines.map(({ item }) => item.max_count));
       node.classList.toggle('anonymous', !lines.some(({ item }) => item.users));
-      rows = new Map(
-        lines.map((line) => {
-          const { key } = line.item;
-          const row = rows.get(key) ?? trendRow(() => select(key));
-          row.show(line, scale);
-          return [key, row];
-        }),
-      );
-      arrange(body, [...rows.values()].map((row) => row.node));
+      showRows(lines);
     },
   };
 }
@@ -71,19 +63,16 @@ function trendRow(select) {
 
   return {
     node,
-    /**
-     * @param {Line} line
-     * @param {number} scale The count that fills the bar.
-     */
-    show({ item, caption, history, selected, move: places }, scale) {
+    /** @param {Line} line */
+    show({ item, name, history, selected, move: places, scale }) {
       const gap = item.max_count - item.approx_count;
       setText(rank, String(item.rank));
       showMove(move, places);
-      setText(button, caption ?? item.item);
+      setText(button, name);
       setText(people, item.users ? compact(item.users) : '–');
       setText(low, count(item.approx_count));
       setText(slack, gap > 0 ? `up to +${compact(gap)} ` : '');
-      button.title = caption ?? item.item;
+      button.title = name;
       button.ariaPressed = String(selected);
       node.classList.toggle('selected', selected);
       bar.classList.toggle('exact', gap === 0);

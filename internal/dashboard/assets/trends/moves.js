@@ -1,5 +1,5 @@
 import { call } from '../api.js';
-import { windows } from './view.js';
+import { subject, windows } from './view.js';
 
 /** @import { Item, TopK } from '../types.js' */
 /** @import { View } from './view.js' */
@@ -51,7 +51,7 @@ export function rankMoves() {
       if (readAt === top.end || top.items.length === 0) return;
       /** @param {string} time */
       const back = (time) => new Date(Date.parse(time) - lookBack(view).minutes * 60_000).toISOString();
-      const query = { category: view.category, by: view.by, k: depth, start: back(top.start), end: back(top.end) };
+      const query = { ...subject(view), by: view.by, k: depth, start: back(top.start), end: back(top.end) };
       /** @type {TopK} */
       const past = await call('GET', 'topk', { query, signal });
       earlier = new Map(past.items.map((item) => [item.key, item.rank]));

@@ -1,6 +1,6 @@
 // What the reader has chosen to see, and the choices on offer.
 
-/** @typedef {{category: string, window: string, by: string, k: string, item: string}} View */
+/** @typedef {{category: string, window: string, by: string, k: string, scope: string, item: string}} View `scope` is a query string, as in country=DE. */
 
 /** @type {Record<string, {minutes: number, name: string}>} */
 export const windows = {
@@ -15,6 +15,7 @@ export const windows = {
 /** @type {Record<string, {label: string, meaning: string}>} */
 export const rankings = {
   count: { label: 'Count', meaning: 'Counted most often in' },
+  users: { label: 'People', meaning: 'Used by the most people in' },
   decay: { label: 'Decay', meaning: 'Weighted toward the newest minutes of' },
   rising: { label: 'Rising', meaning: 'Far busier than usual in' },
 };
@@ -34,6 +35,15 @@ export function readView(params) {
     window: choice('window', Object.keys(windows), '1h'),
     by: choice('by', Object.keys(rankings), 'count'),
     k: choice('k', sizes, '10'),
+    scope: params.get('scope') ?? '',
     item: params.get('item') ?? '',
   };
+}
+
+/**
+ * Returns the parameters that name the view's category and scope to the API.
+ * @param {View} view
+ */
+export function subject({ category, scope }) {
+  return { category, ...Object.fromEntries([...new URLSearchParams(scope)].map(([field, value]) => [`scope[${field}]`, value])) };
 }
