@@ -18,6 +18,8 @@ type Demo struct {
 
 	sentUntil time.Time // where the next events begin
 	toRetweet string    // the id of a tweet from a while ago
+	answered  string    // the id of the viewer's last tweet that got a reply
+	fans      []int     // the places in users of those who have yet to like it
 }
 
 // New returns a demo whose first burst is well under way.

@@ -101,7 +101,7 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	}
 	var joined struct{ Users []any }
 	get("/v1/groups/"+club+"/members", nil, &joined)
-	if get("/v1/groups/"+club+"/tweets", nil, &clubFeed); len(clubFeed.Tweets) < len(clubLines) || len(joined.Users) != len(clubMembers) {
+	if get("/v1/groups/"+club+"/tweets", nil, &clubFeed); len(clubFeed.Tweets) < len(clubLines) || len(joined.Users) != len(groups[0].members) {
 		t.Errorf("the group has %d tweets and %d members", len(clubFeed.Tweets), len(joined.Users))
 	}
 
@@ -123,8 +123,27 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	if err := d.Flow(ctx, ticks); err != nil {
 		t.Fatal(err)
 	}
-	if v, n := leader("video", "count").Count, tweetCount(); v <= views || n != tweets+retweetEvery+2 {
+	// Besides the tweets, there is one retweet, and one reply to the viewer.
+	if v, n := leader("video", "count").Count, tweetCount(); v <= views || n != tweets+(retweetEvery+1)+2 {
 		t.Errorf("the flow took views from %d to %d and tweets from %d to %d", views, v, tweets, n)
+	}
+}
+
+func TestASecondRunAllowsForChangesSinceTheFirst(t *testing.T) {
+	ctx, clock := t.Context(), testserver.NewClock(noon)
+	c, err := client.New(servertest.Start(t, nil, clock).URL, "")
+	testserver.Must(t, err)
+	_, err = New(c, 1, clock.Now).Fill(ctx, time.Minute)
+	testserver.Must(t, err)
+
+	testserver.Must(t, c.Send(ctx, "PATCH", "/v1/users/"+hermit, map[string]bool{"protected": false}, nil))
+	testserver.Must(t, c.Send(ctx, "PUT", "/v1/categories/product", map[string]any{"scopes": [][]string{{"shop"}}}, nil))
+	clock.Advance(time.Minute)
+	_, err = New(c, 1, clock.Now).Fill(ctx, time.Minute)
+	testserver.Must(t, err)
+	var product struct{ Scopes [][]string }
+	if err := c.Get(ctx, "/v1/categories/product", nil, &product); err != nil || fmt.Sprint(product.Scopes) != "[[shop]]" {
+		t.Errorf("the scopes are %v (error: %v), want them left alone", product.Scopes, err)
 	}
 }
 
@@ -146,7 +165,7 @@ func TestThePastAndTheLiveFlowHaveOneRate(t *testing.T) {
 	c := eventGenerator{random: rand.New(rand.NewPCG(1, 1)), firstBurst: noon.Add(24 * time.Hour)}
 	rate := func(span time.Duration) (count, people float64) {
 		for at := noon; at.Before(noon.Add(time.Hour)); at = at.Add(span) {
-			for _, e := range slices.DeleteFunc(c.during(at, span), func(e event) bool { return e.UserID == "" }) {
+			for _, e := range slices.DeleteFunc(c.during(at, span), func(e event) bool { return e.UserID == "" || e.Item == spamTag }) {
 				count, people = count+float64(e.Count), people+1
 			}
 		}

@@ -12,6 +12,9 @@ type event struct {
 	Unix     int64  `json:"timestamp"`
 	Count    int    `json:"count,omitempty"`
 	UserID   string `json:"user_id,omitempty"`
+
+	Country    string `json:"country,omitempty"`
+	Department string `json:"department,omitempty"`
 }
 
 const (
@@ -19,6 +22,11 @@ const (
 	// countPerVisitor keeps a week of events with users small enough to send in
 	// seconds.
 	countPerVisitor = 4
+	visitsPerMinute = 600
+
+	spamTag       = "#FreeAcorns"
+	spammers      = 3
+	spamPerMinute = 27.0
 )
 
 // An eventGenerator makes up the events of every category.
@@ -35,7 +43,14 @@ func (c *eventGenerator) during(start time.Time, span time.Duration) []event {
 	for _, cat := range categories {
 		add := func(item string, perMinute float64) {
 			total := perMinute * span.Minutes() * (0.88 + 0.24*c.random.Float64())
-			events = c.share(events, event{Category: cat.name, Item: item, Unix: at.Unix()}, total, cat.people)
+			e := event{Category: cat.name, Item: item, Unix: at.Unix(), Department: departments[item]}
+			if cat.scopes == nil {
+				events = c.share(events, e, total, cat.people)
+				return
+			}
+			for _, e.Country = range countries {
+				events = c.share(events, e, total*countryShare(item, e.Country), cat.people)
+			}
 		}
 		for place, item := range cat.items {
 			// The mean over the span, or an hour would take the wave's value at one instant.
@@ -47,6 +62,20 @@ func (c *eventGenerator) during(start time.Time, span time.Duration) []event {
 		}
 		for place, item := range cat.bursting(since) {
 			add(item, cat.burstRate(place, since))
+		}
+	}
+	for i, country := range countries {
+		events = c.share(events, event{Category: "country", Item: country, Unix: at.Unix()}, visitsPerMinute/float64(i+2)*span.Minutes(), false)
+	}
+	return append(events, c.spam(at, span)...)
+}
+
+// spam returns the events of a few accounts that repeat one hashtag, which therefore ranks
+// high by count and low by people.
+func (c *eventGenerator) spam(at time.Time, span time.Duration) (events []event) {
+	for i := range spammers {
+		if n := c.round(spamPerMinute / spammers * span.Minutes()); n > 0 {
+			events = append(events, event{Category: hashtags.name, Item: spamTag, Unix: at.Unix(), Count: n, UserID: fmt.Sprint("demo_spammer_", i)})
 		}
 	}
 	return events

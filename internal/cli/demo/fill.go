@@ -25,11 +25,14 @@ const (
 // Totals says how much was sent.
 type Totals struct{ Users, Follows, Tweets, Likes, Events int }
 
-// Fill sends the past: profiles, a group, follows, an hour of tweets and likes, and history's worth of
+// Fill sends the past: profiles, groups, follows, an hour of tweets and likes, and history's worth of
 // events, newest first so that the dashboard's first view fills first.
 func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) {
 	now := d.now()
 	d.sentUntil = now
+	if err := d.declareScopes(ctx); err != nil {
+		return Totals{}, err
+	}
 	totals, err := d.fillSocial(ctx, now)
 	if err != nil {
 		return totals, err
@@ -58,19 +61,22 @@ func (d *Demo) Fill(ctx context.Context, history time.Duration) (Totals, error) 
 	return totals, nil
 }
 
-// fillSocial imports each kind after those that it depends on.
+// fillSocial imports each kind after those that it depends on, and then plays the opening scene.
 func (d *Demo) fillSocial(ctx context.Context, now time.Time) (Totals, error) {
-	follows, tweets := d.social.follows(), slices.Concat(d.social.past(now), d.social.news(now), d.social.clubTweets(now))
+	follows := append(d.social.follows(), protectedFollows...)
+	tweets := slices.Concat(d.social.past(now), d.social.news(now), d.social.links(now), d.social.groupTweets(now))
 	tweets = append(tweets, d.social.replies(tweets, now)...)
 	likes := d.social.likes(tweets, now)
-	totals := Totals{Users: len(users), Follows: len(follows), Tweets: len(tweets), Likes: len(likes)}
+	totals := Totals{Users: len(users) + len(protectedUsers), Follows: len(follows), Tweets: len(tweets), Likes: len(likes)}
 	for _, send := range []func() error{
 		func() error { return load(ctx, d.client, "users", profiles()) },
-		func() error { return load(ctx, d.client, "groups", []group{{club, "Dawn Swim Club", viewer}}) },
+		func() error { return d.protect(ctx) },
+		func() error { return load(ctx, d.client, "groups", groups) },
 		func() error { return load(ctx, d.client, "members", members()) },
 		func() error { return load(ctx, d.client, "follows", follows) },
 		func() error { return load(ctx, d.client, "tweets", tweets) },
 		func() error { return load(ctx, d.client, "likes", likes) },
+		func() error { return d.playScene(ctx) },
 	} {
 		if err := send(); err != nil {
 			return totals, err

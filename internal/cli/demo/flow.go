@@ -2,16 +2,15 @@ package demo
 
 import (
 	"context"
-	"errors"
-	"net/http"
+	"net/url"
 	"time"
-
-	"github.com/trendline/trendline/internal/cli/client"
 )
 
 const (
-	tweetEvery   = 3 // steps
+	tweetEvery   = 5 // steps
 	retweetEvery = 7 // tweets
+	answerEvery  = 2 // steps
+	fansOfViewer = 5
 )
 
 // Flow sends at each tick the traffic since the last, until ctx ends or ticks is closed.
@@ -40,37 +39,50 @@ func (d *Demo) step(ctx context.Context, step int) error {
 		}
 	}
 	d.sentUntil = now
+	if step%answerEvery == 0 {
+		if err := d.answerViewer(ctx); err != nil {
+			return err
+		}
+	}
 	if step%tweetEvery != 0 {
 		return nil
 	}
-	var posted struct{ ID string }
-	if err := d.client.Send(ctx, http.MethodPost, "/v1/tweets", d.social.tweet(now), &posted); err != nil {
+	posted, err := d.post(ctx, d.social.tweet(now))
+	if err != nil || posted == "" {
 		return err
 	}
-	// The like is live, so that its author is notified.
-	liked := "/v1/users/" + d.social.pick(users) + "/likes/" + posted.ID
-	if err := d.react(ctx, http.MethodPut, liked, struct {
-		Emoji string `json:"emoji,omitempty"`
-	}{d.social.pick(emoji)}); err != nil {
+	if err := d.like(ctx, d.social.other(), posted, d.social.pick(emoji)); err != nil || step/tweetEvery%retweetEvery != 0 {
 		return err
-	}
-	if step/tweetEvery%retweetEvery != 0 {
-		return nil
 	}
 	earlier := d.toRetweet
-	if d.toRetweet = posted.ID; earlier == "" {
+	if d.toRetweet = posted; earlier == "" {
 		return nil
 	}
-	return d.react(ctx, http.MethodPost, "/v1/tweets/"+earlier+"/retweets", tweet{UserID: d.social.author()})
+	return d.retweet(ctx, d.social.other(), earlier)
 }
 
-// react sends a like or a retweet.
-func (d *Demo) react(ctx context.Context, method, path string, body any) error {
-	err := d.client.Send(ctx, method, path, body, nil)
-	// Whoever is trying things out may have deleted the tweet, or blocked its fan.
-	var problem *client.Problem
-	if errors.As(err, &problem) && (problem.Status == http.StatusNotFound || problem.Status == http.StatusForbidden) {
-		return nil
+// answerViewer replies to the viewer's newest tweet, and then likes it a few times, so that
+// whoever posts from the dashboard is notified within seconds.
+func (d *Demo) answerViewer(ctx context.Context) error {
+	var own struct {
+		Tweets []struct {
+			ID        string
+			RetweetOf *struct{} `json:"retweet_of"`
+		}
 	}
-	return err
+	if err := d.client.Get(ctx, "/v1/users/"+viewer+"/tweets", url.Values{"limit": {"1"}}, &own); err != nil || len(own.Tweets) == 0 {
+		return err
+	}
+	switch newest := own.Tweets[0]; {
+	case newest.RetweetOf != nil:
+	case newest.ID != d.answered:
+		d.answered, d.fans = newest.ID, d.social.random.Perm(len(users) - 1)[:fansOfViewer]
+		_, err := d.post(ctx, tweet{UserID: d.social.pick(users[1:friendsOfViewer]), Text: d.social.deal(&d.social.reply, replyLines).text, ReplyTo: newest.ID})
+		return err
+	case len(d.fans) > 0:
+		fan := users[1+d.fans[0]]
+		d.fans = d.fans[1:]
+		return d.like(ctx, fan, newest.ID, d.social.pick(emoji))
+	}
+	return nil
 }

@@ -27,6 +27,10 @@ var everydayLines = []line{
 	{text: "North side of the old log, third patch from the left. Trust me. #MossAppreciation"},
 	{text: "Stood on one leg for three hours. Tomorrow, the other one."},
 	{text: "Notes from my slow walk around the meadow: https://example.com/meadow"},
+	{text: "Raced a snail for fun. Would rather not discuss the result."},
+	{text: "Hollow tree to let. One room, no stairs, woodpecker upstairs."},
+	{text: "Counted the ducklings twice and got two different ducks."},
+	{text: "Mud report: warm on top, excellent underneath."},
 	{text: "To do:\n1. Dig\n2. Reconsider\n3. Dig somewhere else"},
 	{text: "川沿いの桜が満開です。お団子を持って集合 🌸 #お花見"},
 	{text: "花びらが鼻に乗ったので、今日は動きません。 #お花見", picture: "桜の木"},
@@ -58,14 +62,33 @@ var clubLines = []string{
 	"Whoever left a fish in the changing reeds: thank you.",
 }
 
-var replyLines = []string{
-	"This is the content I crawl out of the burrow for.",
-	"Can confirm. I was the log.",
-	"Same, but slower.",
-	"Save some for the rest of the pond.",
-	"¡Qué maravilla!",
-	"いいなあ、私も行きたい。",
-	"Tell me more after my nap.",
+var partyLines = []string{
+	"Hugo must not find out. He stands so still that he hears everything.",
+	"I can bring a cake, provided that it may be mostly fish.",
+	"We hide in the reeds at six. Try to look like reeds.",
+}
+
+var replyLines = []line{
+	{text: "This is the content I crawl out of the burrow for."},
+	{text: "Can confirm. I was the log."},
+	{text: "Same, but slower."},
+	{text: "Save some for the rest of the pond."},
+	{text: "¡Qué maravilla!"},
+	{text: "いいなあ、私も行きたい。"},
+	{text: "Tell me more after my nap."},
+	{text: "Reading this aloud to the whole nest."},
+	{text: "Bold words from somebody within splashing distance."},
+	{text: "Agreed with all four paws."},
+}
+
+// bios are in the order of users.
+var bios = []string{
+	"Collects pebbles. Runs the Dawn Swim Club, mostly on her back.", "Standing in water since before it was popular.",
+	"Civil engineer. Sometimes just an engineer.", "This is my resting face.", "All ears.", "Not a raccoon.",
+	"Holds up to twelve fish at once.", "Never grew up.", "If it is vertical, it is a path.", "You have not seen me.",
+	"Usually on the ceiling.", "Out of office, October to April.", "Gets straight to the point.", "Half of several things.",
+	"Rolls with it.", "Will trade gossip for anything shiny.", "Replies within the month.", "Thinks in cubes.",
+	"Overdressed.", "Sees both sides.", "Everybody's chair.", "Asleep.", "Wears white to the marsh.", "That was mine already.",
 }
 
 // emoji are what a like may have. Most have none.

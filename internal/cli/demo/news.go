@@ -73,3 +73,23 @@ func (s *socialGenerator) news(now time.Time) (tweets []tweet) {
 	}
 	return tweets
 }
+
+// sharedLinks are passed around by two users each, too few to make a story.
+var sharedLinks = []line{
+	{text: "High water comes early this week: https://example.com/tides"},
+	{text: "Check https://example.com/tides before you leave your lunch on a rock."},
+	{text: "Eleven ways to serve a dandelion https://example.com/recipes/dandelion"},
+	{text: "Number seven is just eating it. https://example.com/recipes/dandelion"},
+	{text: "My lodge made the cover! https://example.com/lodge-of-the-year"},
+}
+
+// links returns the tweets that share links, in the hour before now.
+func (s *socialGenerator) links(now time.Time) (tweets []tweet) {
+	for i, author := range s.random.Perm(len(users))[:len(sharedLinks)] {
+		t := sharedLinks[i].by(users[author])
+		t.CreatedAt = now.Add(-time.Duration(len(sharedLinks)-i) * 8 * time.Minute).UTC()
+		t.ExternalID = fmt.Sprintf("demo-%d-link-%d", now.UnixMilli(), i)
+		tweets = append(tweets, t)
+	}
+	return tweets
+}

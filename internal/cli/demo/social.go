@@ -3,11 +3,15 @@ package demo
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
 // viewer is the user who follows the most others. The dashboard opens as them.
 const viewer = "demo_otter"
+
+// friendsOfViewer is how many of the first users the viewer is sure to follow, or to be.
+const friendsOfViewer = 13
 
 // users are in order of popularity.
 var users = []string{
@@ -34,15 +38,17 @@ type tweet struct {
 	ExternalID string    `json:"external_id,omitempty"`
 	RetweetOf  string    `json:"retweet_of,omitempty"`
 	ReplyTo    string    `json:"reply_to,omitempty"`
+	QuoteOf    string    `json:"quote_of,omitempty"`
 	Group      string    `json:"group,omitempty"`
+	Visibility string    `json:"visibility,omitempty"`
 	CreatedAt  time.Time `json:"created_at,omitzero"`
 }
 
 // A socialGenerator generates follows and tweets.
 type socialGenerator struct {
-	random          *rand.Rand
-	firstBurst      time.Time
-	everyday, burst []line // what is left of each shuffled deck
+	random                 *rand.Rand
+	firstBurst             time.Time
+	everyday, burst, reply []line // what is left of each shuffled deck
 }
 
 func (s *socialGenerator) follows() []follow {
@@ -50,7 +56,9 @@ func (s *socialGenerator) follows() []follow {
 	for _, user := range users {
 		for place, other := range users {
 			chance := 2.5 / float64(place+3)
-			if other != user && (user == viewer && place <= 12 || s.random.Float64() < chance) {
+			// The latecomers follow the viewer in the opening scene.
+			late := other == viewer && slices.Contains(latecomers, user)
+			if other != user && !late && (user == viewer && place < friendsOfViewer || s.random.Float64() < chance) {
 				follows = append(follows, follow{user, other})
 			}
 		}
@@ -75,12 +83,15 @@ func (s *socialGenerator) deal(deck *[]line, lines []line) line {
 	return next
 }
 
+// other picks anyone but the viewer, whose part is played by whoever tries the dashboard.
+func (s *socialGenerator) other() string { return s.pick(users[1:]) }
+
 // tweet returns something that was said at a time.
 func (s *socialGenerator) tweet(at time.Time) tweet {
 	if since := at.Sub(s.firstBurst); hashtags.burstRate(0, since) > 1 && s.random.IntN(4) == 0 {
-		return s.deal(&s.burst, burstLines[hashtags.turn(since)]).by(s.author())
+		return s.deal(&s.burst, burstLines[hashtags.turn(since)]).by(s.other())
 	}
-	return s.deal(&s.everyday, everydayLines).by(s.author())
+	return s.deal(&s.everyday, everydayLines).by(s.other())
 }
 
 // past returns the tweets and retweets of the hour before now, oldest first.

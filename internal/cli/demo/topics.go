@@ -10,6 +10,7 @@ type category struct {
 	name   string
 	leader float64 // the first item's usual count a minute
 	people bool    // whether its events name who sent them
+	scopes [][]string
 	items  []string
 	// bursts take turns. Each has a main item and then its echoes, which start
 	// later and stay smaller.
@@ -18,7 +19,7 @@ type category struct {
 
 var categories = []category{
 	{
-		name: "hashtag", leader: 36, people: true,
+		name: "hashtag", leader: 36, people: true, scopes: [][]string{{"country"}},
 		items: []string{
 			"#PondLife", "#AcornSeason", "#お花見", "#NapClub", "#قهوة", "#DamGoodWork", "#बारिश", "#Migración",
 			"#рыбалка", "#NightShift", "#שקיעה", "#Frühstück", "#ทะเล", "#MossAppreciation",
@@ -39,7 +40,7 @@ var categories = []category{
 		},
 	},
 	{
-		name: "product", leader: 90,
+		name: "product", leader: 90, scopes: [][]string{{"country"}, {"department"}, {"country", "department"}},
 		items: []string{
 			"acorn-crate", "moss-pillow", "pebble-polish", "burrow-lamp", "reed-flute", "nest-liner",
 			"tail-warmer", "bark-biscuits", "shell-wax", "lily-pad-xl", "antler-hooks", "whisker-comb",
