@@ -3,9 +3,13 @@
 import { call, ifMissing, path } from './api.js';
 
 /** @import { Options } from './api.js' */
-/** @import { Profile, Tweet } from './types.js' */
+/** @import { Group, Profile, Tweet } from './types.js' */
 
 const largestPage = 200;
+const groupKeptMs = 60_000;
+
+/** @type {Map<string, {group: Group | undefined, until: number}>} */
+const knownGroups = new Map();
 
 /**
  * Reads the first `limit` entries of a paged list.
@@ -70,4 +74,18 @@ export async function readProfiles(ids, options) {
     if (profile) found.set(id, profile);
   }
   return found;
+}
+
+/**
+ * Reads groups by id. Each costs a request, so it is kept for a minute.
+ * @param {string[]} ids
+ * @param {AbortSignal} signal
+ */
+export async function readGroups(ids, signal) {
+  for (const id of ids) {
+    if (Date.now() < (knownGroups.get(id)?.until ?? 0)) continue;
+    const group = await call('GET', path`groups/${id}`, { signal }).catch(ifMissing(undefined));
+    knownGroups.set(id, { group, until: Date.now() + groupKeptMs });
+  }
+  return new Map(ids.map((id) => [id, knownGroups.get(id)?.group]));
 }

@@ -55,6 +55,8 @@
  * @property {Record<string, number>} reactions
  * @property {{liked: boolean, reaction: string | null, retweet_id: string | null, bookmarked: boolean}} [viewer]
  * @property {string} [reason]
+ * @property {Tweet} [parent] The tweet that `reply_to` names. The page adds it.
+ * @property {Group} [groupInfo] The group that `group` names. The page adds it.
  */
 
 /** @typedef {{id: string, name: string, protected: boolean}} Author */

@@ -37,7 +37,7 @@ export function tile(gauge) {
       values = gauge.past?.(sample.status) ?? [...values, ...(known ? [value] : [])].slice(-keptSamples);
       setText(number, digits);
       setText(unit, suffix);
-      fill(past, sparkline(values, 0.8, keptSamples));
+      fill(past, sparkline(values, 0.8));
       node.classList.toggle('late', late);
       return late ? gauge.title : undefined;
     },

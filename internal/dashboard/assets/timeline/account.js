@@ -32,7 +32,7 @@ export function accountPanel(viewer, signal) {
   const { node } = panel(signal, {
     name: 'The account',
     everyMs: 5000,
-    wakesOn: ['notification'],
+    wakesOn: ['notification', 'delete'],
     body: [figures],
     read: async (run) => Promise.all([call('GET', path`users/${viewer}`, { signal: run }), call('GET', path`users/${viewer}/notifications`, { query: { limit: 1 }, signal: run })]),
     draw([profile, { unread }]) {

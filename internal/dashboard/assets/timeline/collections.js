@@ -1,11 +1,11 @@
 // The panels of what the viewer has gathered: follows, groups, lists and hashtags.
 
 import { inlineForm } from '../action.js';
-import { call, ifMissing, path } from '../api.js';
+import { call, path } from '../api.js';
 import { chipPanel } from '../chips.js';
 import { isolated } from '../dom.js';
 import { card } from '../parts.js';
-import { readPages } from '../reads.js';
+import { readGroups, readPages } from '../reads.js';
 import { go } from '../route.js';
 import { to } from './links.js';
 import { follow, unfollow } from './relations.js';
@@ -56,8 +56,6 @@ export function collectionCards(viewer, signal) {
     await call('PUT', path`users/${viewer}/lists/${list}`);
     go(to(viewer, { list }));
   };
-  /** @type {Map<string, string>} Each name costs a request, so it is read once. */
-  const groupNames = new Map();
 
   return {
     following: collectionCard(viewer, signal, {
@@ -73,10 +71,7 @@ export function collectionCards(viewer, signal) {
       field: 'groups',
       title: 'Groups',
       empty: 'Open a group by its id to join it, or to start it.',
-      async chip(key, run) {
-        if (!groupNames.has(key)) groupNames.set(key, (await call('GET', path`groups/${key}`, { signal: run }).catch(ifMissing(null)))?.name);
-        return { key, name: groupNames.get(key) || key, link: to(viewer, { group: key }) };
-      },
+      chip: async (key, run) => ({ key, name: (await readGroups([key], run)).get(key)?.name || key, link: to(viewer, { group: key }) }),
       entry: ['Group id', 'Open', async (group) => go(to(viewer, { group }))],
     }),
     lists: collectionCard(viewer, signal, {

@@ -15,7 +15,9 @@ export function composer(viewer, { prompt, id = 'compose', fields, posted }) {
   const draft = draftOf({ user_id: viewer, ...fields });
   const text = el('textarea', { id, dir: 'auto', rows: 2, required: true, placeholder: prompt, 'aria-label': prompt }, draft.text.get());
   const error = el('p', { class: 'error', role: 'alert' });
-  const audience = fields ? undefined : el('select', { 'aria-label': 'Who sees it' }, el('option', { value: 'public' }, 'Everyone'), el('option', { value: 'followers' }, 'Followers'));
+  const audience = el('select', { 'aria-label': 'Who sees it', hidden: Boolean(fields) }, el('option', { value: '' }, 'Everyone'), el('option', { value: 'followers' }, 'Followers'));
+  audience.value = draft.visibility.get();
+  audience.addEventListener('change', () => draft.visibility.set(audience.value));
   const verb = fields?.reply_to ? 'Reply' : 'Post';
   const button = el('button', { class: 'button primary post', title: 'Ctrl + Enter' }, verb);
   draft.cleared = () => void (text.value = '');
@@ -25,7 +27,7 @@ export function composer(viewer, { prompt, id = 'compose', fields, posted }) {
     setText(button, 'Posting…');
     setText(error, '');
     try {
-      await draft.post(audience?.value);
+      await draft.post();
     } finally {
       text.readOnly = false;
       setText(button, verb);

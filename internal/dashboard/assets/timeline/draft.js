@@ -10,18 +10,18 @@ const drafts = new Map();
 /** @param {Record<string, string>} fields */
 function openDraft(fields) {
   const name = JSON.stringify(fields);
-  const [text, key] = [saved('sessionStorage', `trendline.draft ${name}`), saved('sessionStorage', `trendline.draft-key ${name}`)];
+  const [text, visibility, key] = ['text', 'visibility', 'key'].map((part) => saved('sessionStorage', `trendline.draft.${part} ${name}`));
   const draft = {
     text,
+    visibility,
     /** Called once the draft is posted. The newest composer of this draft sets it. */
     cleared() {},
 
-    /** @param {string} [visibility] */
-    async post(visibility) {
+    async post() {
       // crypto.randomUUID is missing on plain HTTP away from loopback.
       if (!key.get()) key.set(crypto.getRandomValues(new Uint32Array(4)).join('-'));
       try {
-        await call('POST', 'tweets', { body: { ...fields, visibility, text: text.get().trim() }, headers: { 'Idempotency-Key': key.get() } });
+        await call('POST', 'tweets', { body: { ...fields, visibility: visibility.get() || undefined, text: text.get().trim() }, headers: { 'Idempotency-Key': key.get() } });
       } catch (error) {
         if (!(error instanceof Problem && error.status === 409)) throw error;
         key.set('');

@@ -76,7 +76,7 @@ export function responseBar(shown, viewer) {
       buttons.like.ariaPressed = String(Boolean(tweet.viewer?.liked));
       buttons.bookmark.ariaPressed = String(Boolean(tweet.viewer?.bookmarked));
       // Only a public tweet can be passed on.
-      buttons.retweet.disabled = buttons.quote.disabled = tweet.author.protected || tweet.visibility !== 'public';
+      buttons.retweet.disabled = buttons.quote.disabled = tweet.author.protected || tweet.visibility !== 'public' || Boolean(tweet.groupInfo?.private);
       showReactions(Object.keys(tweet.reactions).sort());
     },
   };

@@ -1,7 +1,7 @@
 // The lists of tweets that the timeline page can show.
 
 import { call, ifMissing, path } from '../api.js';
-import { readPages, readTweets } from '../reads.js';
+import { readGroups, readPages, readTweets } from '../reads.js';
 import { tweetCard } from './tweet.js';
 
 /** @import { Options } from '../api.js' */
@@ -11,13 +11,32 @@ import { tweetCard } from './tweet.js';
 /** @typedef {Source<Tweet>['read']} Read */
 
 /**
+ * Gives each tweet its parent and its group, of which the API sends only the ids.
+ * @param {string} viewer
+ * @param {Read} read
+ * @returns {Read}
+ */
+function withContext(viewer, read) {
+  return async (limit, signal) => {
+    const page = await read(limit, signal);
+    // A stale page means that the database is down, so these reads would fail.
+    if (page.stale) return page;
+    const originals = page.items.map((entry) => entry.retweet_of ?? entry);
+    const parents = await readTweets(originals.flatMap((tweet) => tweet.reply_to ?? []), { query: { viewer }, signal });
+    const groups = await readGroups(originals.flatMap((tweet) => tweet.group ?? []), signal);
+    for (const tweet of originals) [tweet.parent, tweet.groupInfo] = [parents.get(tweet.reply_to ?? ''), groups.get(tweet.group ?? '')];
+    return page;
+  };
+}
+
+/**
  * @param {string} viewer
  * @param {Read} read
  * @param {Node} empty
  * @returns {Source<Tweet>}
  */
 export function tweets(viewer, read, empty) {
-  return { noun: 'tweet', read, empty, key: ({ id }) => id, row: (tweet) => tweetCard(tweet, viewer), own: (tweet) => tweet.user_id === viewer };
+  return { noun: 'tweet', read: withContext(viewer, read), empty, key: ({ id }) => id, row: (tweet) => tweetCard(tweet, viewer), own: (tweet) => tweet.user_id === viewer };
 }
 
 /**

@@ -27,15 +27,16 @@ const reasons = {
  * @param {string} viewer
  */
 function context(entry, viewer) {
-  const { id, group, reply_to: parent, visibility } = entry.retweet_of ?? entry;
+  const { id, group, groupInfo, reply_to: isReply, parent, visibility } = entry.retweet_of ?? entry;
   /** @type {(name: string, picture: IconName, ...words: Child[]) => HTMLElement} */
   const line = (name, picture, ...words) => el('p', { class: name }, icon(picture), el('span', {}, ...words));
   const retweeter = entry.user_id === viewer ? 'You' : el('a', { href: to(viewer, { of: entry.user_id }) }, isolated(nameOf(entry.author)));
+  const answering = parent ? ['Replying to ', isolated(nameOf(parent.author)), ': ', isolated(parent.text)] : ['Reply in a thread'];
   return [
     entry.reason && line('reason', 'spark', reasons[entry.reason] ?? entry.reason),
     entry.retweet_of && line('via', 'retweet', retweeter, ' retweeted'),
-    group && line('in-group', 'group', 'In ', el('a', { href: to(viewer, { group }) }, isolated(group))),
-    parent && line('in-thread', 'speech', el('a', { href: to(viewer, { tweet: id }) }, 'Reply in a thread')),
+    group && line('in-group', groupInfo?.private ? 'lock' : 'group', 'In ', el('a', { href: to(viewer, { group }) }, isolated(groupInfo?.name || group))),
+    isReply && line('in-thread', 'speech', el('a', { href: to(viewer, { tweet: id }) }, ...answering)),
     visibility === 'followers' && line('audience', 'lock', 'For followers only'),
   ];
 }
@@ -62,8 +63,8 @@ export function tweetCard(first, viewer) {
     /** @param {Tweet} entry */
     show(entry) {
       tweet = entry.retweet_of ?? entry;
-      const { author, text, entities, media, quote_of: quote } = tweet;
-      redraw(above, [entry.reason, entry.author.name], () => context(entry, viewer));
+      const { author, text, entities, media, quote_of: quote, parent, groupInfo } = tweet;
+      redraw(above, [entry.reason, entry.author.name, parent?.text, parent?.author, groupInfo?.name, groupInfo?.private], () => context(entry, viewer));
       redraw(face, author.name, () => [avatar(author)]);
       redraw(names, author, () => byline(author, to(viewer, { of: author.id })));
       redraw(body, [text, entities, media, quote?.text, quote?.author], () => [tweetText(tweet, viewer), mediaLinks(tweet), tweet.is_quote && quoted(quote, viewer)]);
