@@ -17,12 +17,13 @@ import (
 	"github.com/trendline/trendline/internal/testserver"
 )
 
-// A browser is a tab of real Chromium. Its methods wait for the page and never
-// aim at coordinates, so neither a slow machine nor a list that moves upsets
-// them. Any exception, policy violation or unforeseen refusal fails the test.
+// A browser is a tab of real Chromium. Its methods wait for the page, so a slow
+// machine does not upset them. Any exception, policy violation or unforeseen
+// refusal fails the test.
 type browser struct {
-	t   *testing.T
-	ctx context.Context
+	t        *testing.T
+	ctx      context.Context
+	refusals []int
 	// violates is set by a test that breaks the policy on purpose.
 	violates atomic.Bool
 }
@@ -41,27 +42,33 @@ func openBrowser(t *testing.T, url string, refusals ...int) *browser {
 		chromedp.WSURLReadTimeout(3*time.Minute),
 	)
 	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
+	t.Cleanup(stopBrowser)
+	return (&browser{t: t, ctx: allocator, refusals: refusals}).openTab(url)
+}
 
-	b := &browser{t: t, ctx: ctx}
+// openTab opens url in another tab of the same browser.
+func (b *browser) openTab(url string) *browser {
+	t, refusals := b.t, b.refusals
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx)
+	tab := &browser{t: t, ctx: ctx, refusals: refusals}
 
 	var watcher sync.WaitGroup
 	messages := chromedp.Console(ctx)
 	watcher.Go(func() {
 		for m, err := range messages {
-			if err == nil && !b.violates.Load() && isComplaint(m, refusals) {
+			if err == nil && !tab.violates.Load() && isComplaint(m, refusals) {
 				t.Errorf("the browser complained: %s (%s)", m.Text, m.URL)
 			}
 		}
 	})
 	t.Cleanup(func() {
 		closeTab()
-		stopBrowser()
 		watcher.Wait()
 	})
 
-	b.do(chromedp.Navigate(url))
-	return b
+	tab.do(chromedp.Navigate(url))
+	return tab
 }
 
 func isComplaint(m chromedp.ConsoleMessage, refusals []int) bool {
@@ -80,23 +87,57 @@ func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-// until waits for a script, in which $ and $$ find elements, to give want.
+// evaluate returns as JSON what a script gives, in which $ and $$ find elements.
+func (b *browser) evaluate(script string) (string, error) {
+	const prelude = `const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];`
+	return chromedp.Run(b.ctx, chromedp.Evaluate[string](`{`+prelude+`JSON.stringify((`+script+`) ?? null)}`))
+}
+
+// run runs a script once.
+func (b *browser) run(script string) {
+	b.t.Helper()
+	_, err := b.evaluate(script)
+	testserver.Must(b.t, err)
+}
+
+// until waits for a script to give want. Meanwhile it cuts short the pauses between the page's reads.
 func (b *browser) until(script string, want any) {
 	b.t.Helper()
-	const prelude = `const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];`
 	var wanted strings.Builder
 	encoder := json.NewEncoder(&wanted)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(want); err != nil {
-		b.t.Fatal(err)
-	}
+	testserver.Must(b.t, encoder.Encode(want))
+	tries := 0
 	testserver.Eventually(b.t, func() error {
-		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`{`+prelude+`JSON.stringify((`+script+`) ?? null)}`))
+		if tries++; tries%20 == 0 {
+			_, _ = b.evaluate(`window.probe?.endPauses()`) // It fails while the page is loading.
+		}
+		got, err := b.evaluate(script)
 		if err == nil && got+"\n" != wanted.String() {
 			return fmt.Errorf("%s gives %s, want %s", script, got, &wanted)
 		}
 		return err
 	})
+}
+
+// stopPolling waits until the page is live. From then on only the stream and the reader's own actions make it read.
+func (b *browser) stopPolling() {
+	b.t.Helper()
+	b.says("Live")
+	b.run(`probe.polling = false`)
+}
+
+// says waits for the word in the masthead.
+func (b *browser) says(state string) {
+	b.t.Helper()
+	b.sees("#connection", state)
+}
+
+// wrote checks the writes that the page has sent since the last check, with ID in place of a tweet's id.
+func (b *browser) wrote(writes ...string) {
+	b.t.Helper()
+	b.until(`probe.writes`, append([]string{}, writes...))
+	b.run(`probe.writes = []`)
 }
 
 func visible(selector string) string {
@@ -121,11 +162,45 @@ func (b *browser) click(selector string) {
 	b.until(visible(selector)+`.some((e) => (e.click(), true))`, true)
 }
 
+// aim moves the mouse onto the first element that matches, and returns a function that clicks
+// whatever is then at that place, as the nth click of a series.
+func (b *browser) aim(selector string) (click func(nth int)) {
+	b.t.Helper()
+	b.says("Live")
+	b.until(visible(selector)+`.length > 0`, true)
+	middle, err := b.evaluate(visible(selector) + `.slice(0, 1).map((e) => (e.scrollIntoView({block: 'nearest'}), e.getBoundingClientRect()))
+		.map(({x, y, width, height}) => ({x: x + width / 2, y: y + height / 2}))[0]`)
+	testserver.Must(b.t, err)
+	var at struct{ X, Y float64 }
+	testserver.Must(b.t, json.Unmarshal([]byte(middle), &at))
+	b.do(chromedp.MouseEvent(chromedp.MouseMoved, 1, 1), chromedp.MouseEvent(chromedp.MouseMoved, at.X, at.Y))
+	return func(nth int) {
+		b.t.Helper()
+		b.do(chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(nth)))
+	}
+}
+
+// doubleClick clicks twice with the mouse. Between the clicks it waits for the page to answer
+// the first, which is the worst case: the second then lands on whatever has taken the place.
+func (b *browser) doubleClick(selector string, answered func()) {
+	b.t.Helper()
+	click := b.aim(selector)
+	click(1)
+	answered()
+	click(2)
+}
+
 // typeInto focuses an element and presses keys.
 func (b *browser) typeInto(selector, keys string) {
 	b.t.Helper()
 	b.until(visible(selector)+`.some((e) => (e.focus(), e.select?.(), true))`, true)
 	b.press(keys)
+}
+
+// choose waits for a menu to have an option, and picks it.
+func (b *browser) choose(menu, value string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`$$('%s option[value=%q]').some((o) => (o.selected = true, o.parentNode.dispatchEvent(new Event('change'))))`, menu, value), true)
 }
 
 func (b *browser) press(keys string) {
@@ -141,5 +216,14 @@ func (b *browser) focusIsOn(selector string) {
 
 func (b *browser) goTo(fragment string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`(location.hash = %q, true)`, fragment), true)
+	b.run(fmt.Sprintf(`location.hash = %q`, fragment))
+}
+
+// long marks a test that -short leaves out.
+func long(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a longer browser test")
+	}
+	t.Parallel()
 }

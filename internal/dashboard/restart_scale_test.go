@@ -18,8 +18,6 @@ import (
 	"github.com/trendline/trendline/timeline"
 )
 
-const secret = "a-token-secret-of-at-least-32-bytes"
-
 // A deployment is two instances behind real nginx, and a third that posts while those are down.
 type deployment struct {
 	t               *testing.T
@@ -144,5 +142,6 @@ func TestScaleTheDashboardResumesWhenAllInstancesRestart(t *testing.T) {
 	b.sees(texts, "while down", "before")
 	d.post("after")
 	b.sees(texts, "after", "while down", "before")
-	b.counts(".feed .banner", 0)
+	b.says("Live")
+	b.counts(".banner", 0)
 }

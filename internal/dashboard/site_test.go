@@ -2,28 +2,41 @@ package dashboard_test
 
 import (
 	"context"
+	_ "embed"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/trendline/trendline/internal/cli/client"
 	"github.com/trendline/trendline/internal/platform/config"
+	"github.com/trendline/trendline/internal/server"
 	"github.com/trendline/trendline/internal/server/servertest"
+	"github.com/trendline/trendline/internal/testserver"
 )
 
-const key = "a-server-key-of-at-least-32-bytes"
+const (
+	key    = "a-server-key-of-at-least-32-bytes"
+	secret = "a-token-secret-of-at-least-32-bytes"
+	// everything stands for all the paths of the API.
+	everything = "/v1/"
+)
+
+//go:embed testdata/probe.js
+var probe string
 
 // A site is a real server behind a proxy that can answer a route in its place.
 // It runs on the real clock, as the browser does.
 type site struct {
 	t      *testing.T
 	url    string
+	server *server.Server
 	api    *client.Client // bypasses the proxy
 	proxy  http.Handler
 	mu     sync.Mutex
@@ -32,30 +45,41 @@ type site struct {
 	asked  map[string]int
 }
 
-func startSite(t *testing.T, apiKey string) *site {
+func withKey(s *config.Settings) { s.APIKeys, s.JWTSecret = []string{key}, secret }
+
+// startSite starts a site. adjust may be nil.
+func startSite(t *testing.T, adjust func(*config.Settings)) *site {
 	t.Helper()
+	var settings config.Settings
 	srv := servertest.Start(t, func(s *config.Settings) {
-		if apiKey != "" {
-			s.APIKeys = []string{apiKey}
+		if adjust != nil {
+			adjust(s)
 		}
+		settings = *s
 	}, nil)
-	api, err := client.New(srv.URL, apiKey)
-	if err != nil {
-		t.Fatal(err)
-	}
+	api, err := client.New(srv.URL, strings.Join(settings.APIKeys, ""))
+	testserver.Must(t, err)
 	target, err := url.Parse(srv.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testserver.Must(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusServiceUnavailable) }
 
-	s := &site{t: t, api: api, proxy: proxy, canned: map[string]http.HandlerFunc{}, open: map[*http.Request]context.CancelFunc{}, asked: map[string]int{}}
+	s := &site{t: t, server: srv, api: api, proxy: proxy, canned: map[string]http.HandlerFunc{}, open: map[*http.Request]context.CancelFunc{}, asked: map[string]int{}}
+	s.canned["/assets/main.js"] = func(w http.ResponseWriter, r *http.Request) {
+		script := httptest.NewRecorder()
+		proxy.ServeHTTP(script, r)
+		w.Header().Set("Content-Type", script.Header().Get("Content-Type"))
+		_, _ = io.WriteString(w, probe+script.Body.String())
+	}
 	front := httptest.NewServer(s)
 	t.Cleanup(front.Close)
 	s.url = front.URL
 	return s
+}
+
+func covers(path string, r *http.Request) bool {
+	return path == r.URL.Path || path == everything && strings.HasPrefix(r.URL.Path, everything)
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -65,8 +89,10 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	s.asked[r.URL.Path]++
 	s.open[r] = cancel
-	if canned := s.canned[r.URL.Path]; canned != nil {
-		handler = canned
+	for path, canned := range s.canned {
+		if covers(path, r) {
+			handler = canned
+		}
 	}
 	s.mu.Unlock()
 	defer func() {
@@ -77,30 +103,46 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	handler.ServeHTTP(w, r.WithContext(ctx))
 }
 
-// answer makes the proxy answer a path itself, and breaks off any request for
-// it that is under way.
-func (s *site) answer(path string, status int, body string) {
+// handle makes the proxy handle a path itself, and breaks off any request for it that is under way.
+func (s *site) handle(path string, handler http.HandlerFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.canned[path] = func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}
+	s.canned[path] = handler
 	for r, cancel := range s.open {
-		if r.URL.Path == path {
+		if covers(path, r) {
 			cancel()
 		}
 	}
 }
 
+func (s *site) answer(path string, status int, body string) {
+	s.handle(path, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	})
+}
+
+// drop closes the connection of each request for a path, without an answer.
+func (s *site) drop(path string) {
+	s.handle(path, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+}
+
+// stall keeps the requests for a path waiting until resume is called.
+func (s *site) stall(path string) (resume func()) {
+	stalled, resume := context.WithCancel(s.t.Context())
+	s.handle(path, func(w http.ResponseWriter, r *http.Request) {
+		<-stalled.Done()
+		s.proxy.ServeHTTP(w, r)
+	})
+	return resume
+}
+
 // loseReplies lets the server act on the requests for a path, and answers 503.
 func (s *site) loseReplies(path string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.canned[path] = func(w http.ResponseWriter, r *http.Request) {
+	s.handle(path, func(w http.ResponseWriter, r *http.Request) {
 		s.proxy.ServeHTTP(httptest.NewRecorder(), r)
 		w.WriteHeader(http.StatusServiceUnavailable)
-	}
+	})
 }
 
 // restore hands a path back to the server.
@@ -135,10 +177,18 @@ func (s *site) tweet(user, text string) {
 	s.send("POST", "/v1/tweets", object{"user_id": user, "text": text})
 }
 
-// oldTweet posts in the past, so that its place in a list is certain.
-func (s *site) oldTweet(user, text string, ago time.Duration) {
+// oldTweet posts in the past, so that its place in a list is certain, and returns its id.
+func (s *site) oldTweet(user, text string, ago time.Duration) string {
 	s.t.Helper()
-	s.send("POST", "/v1/tweets", object{"user_id": user, "text": text, "created_at": time.Now().Add(-ago).Unix()})
+	var posted struct{ ID string }
+	testserver.Must(s.t, s.api.Send(s.t.Context(), "POST", "/v1/tweets", object{"user_id": user, "text": text, "created_at": time.Now().Add(-ago).Unix()}, &posted))
+	return posted.ID
+}
+
+// sync returns once all that was sent is counted and delivered.
+func (s *site) sync() {
+	s.t.Helper()
+	testserver.Must(s.t, s.server.Sync(s.t.Context()))
 }
 
 func (s *site) follow(user, other string) {

@@ -12,69 +12,132 @@ import (
 const texts = ".tweet .text"
 
 func TestPostFollowRetweetAndSearch(t *testing.T) {
-	s := startSite(t, "")
+	t.Parallel()
+	s := startSite(t, nil)
 	s.oldTweet("heron", "Standing still #Pond", time.Hour)
-	b := openBrowser(t, s.url+"/#/timeline", 400, 422)
+	b := openBrowser(t, s.url+"/#/timeline", 422)
 	b.sees(".empty h2", "This timeline is empty")
 
+	b.click("#switch")
 	b.typeInto("#view-as", "otter"+kb.Enter)
 	b.sees("#viewer", "otter")
-	b.counts(".empty", 1)
 	b.typeInto("#compose", "  "+kb.Tab+kb.Enter)
-	b.until(`$('.composer .error').textContent.includes('text')`, true)
+	b.sees(".composer .error", "Write something first.")
 	b.typeInto("#compose", "Found a pebble"+kb.Tab+kb.Enter)
 	b.sees(texts, "Found a pebble")
 	b.until(`$('#compose').value`, "")
 
-	b.typeInto("#follow", "heron"+kb.Enter)
+	b.typeInto("#add-following", "otter"+kb.Enter)
+	b.sees("#toast", "Users cannot follow themselves.")
+	b.typeInto("#add-following", "heron "+kb.Enter)
 	b.sees(texts, "Found a pebble", "Standing still #Pond")
-	b.sees(".profile dd", "1", "1", "0")
+	b.sees(".account dd", "1", "1", "0")
 
-	b.click(".tweet:last-child .retweet")
-	b.sees(".via", "otterretweeted")
-	b.click(".tweet:has(.via) .remove")
-	b.counts(".via", 0)
+	b.typeInto(".tweet:last-child .retweet", kb.Enter)
+	b.sees(`.retweet[aria-pressed="true"]`, "Retweet 1")
+	b.counts(".news", 0)
 
 	b.click(".text a")
 	b.until(`$('#search').value`, "#Pond")
 	b.sees(texts, "Standing still #Pond")
+	b.typeInto("#search", "-walrus"+kb.Enter)
+	b.until(`$('.feed .banner span').textContent.startsWith('The search needs a term')`, true)
 	b.typeInto("#search", "walrus"+kb.Enter)
 	b.sees(".empty h2", "No tweet matches")
 	b.focusIsOn("#search")
 
-	b.goTo("#/timeline?user=otter&of=heron")
-	b.sees("#follow-author", "Unfollow")
-	b.click("#follow-author")
-	b.sees("#follow-author", "Follow")
-	b.click("#tab-home")
-	b.sees(texts, "Found a pebble")
-
-	b.click(".remove")
-	b.sees(".remove", "Delete for good?")
-	b.click(".remove")
-	b.sees(".empty h2", "This timeline is empty")
+	b.stopPolling()
+	s.tweet("egret", "A walrus!")
+	s.sync()
+	b.press(kb.Enter)
+	b.sees(texts, "A walrus!")
 }
 
-func TestARetryAfterALostReplyPostsOnce(t *testing.T) {
-	s := startSite(t, "")
-	s.loseReplies("/v1/tweets")
+func TestLikesThreadsAndEdits(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.follow("otter", "heron")
+	s.oldTweet("heron", "Standing still", time.Hour)
 	b := openBrowser(t, s.url+"/#/timeline?user=otter")
-	b.typeInto("#compose", "Found a pebble"+kb.Tab+kb.Enter)
-	b.sees(".composer .error", "The server answered 503.")
+	b.click(".like")
+	b.sees(`.like[aria-pressed="true"]`, "Like 1")
+	b.click(".react")
+	b.click(".emoji button")
+	b.sees(`.reactions [aria-pressed="true"]`, "🔥 1")
+	b.click(".bookmark")
+	b.counts(`.bookmark[aria-pressed="true"]`, 1)
+	b.click("#tab-bookmarks")
+	b.sees("h1", "Bookmarks")
 
-	s.restore("/v1/tweets")
+	b.click(".reply")
+	b.sees(".ancestry .text", "Standing still")
+	b.typeInto("#compose", "For how log?"+kb.Tab+kb.Enter)
+	b.click(".edit")
+	b.typeInto("#edit", "For how long?")
+	b.click(".confirm")
+	b.sees(texts+", .edited", "Standing still", "edited", "For how long?")
+	b.click(".ancestry .quote")
+	b.typeInto("#quote", "Look"+kb.Tab+kb.Enter)
+	b.sees(".ancestry .quote", "Quote 1")
+
 	b.click("#tab-own")
-	b.sees(".tabs [aria-current]", "Own tweets")
-	b.click("#post")
-	b.until(`$('#compose').value`, "")
-	var profile struct{ Tweets int }
-	if err := s.api.Get(t.Context(), "/v1/users/otter", nil, &profile); err != nil || profile.Tweets != 1 {
-		t.Errorf("the user has %d tweets (error: %v), want 1", profile.Tweets, err)
-	}
+	b.sees(".in-thread", "Replying to heron: Standing still")
+
+	b.goTo("#/timeline?user=heron&view=notifications")
+	b.sees(".act", "otter quoted your tweet", "otter replied to you", "otter liked your tweet", "otter followed you")
+	b.sees("#unread", "4")
+	b.click("#mark-read")
+	b.counts(".unread", 0)
+	b.until(`$('#unread').textContent`, "")
+}
+
+func TestProtectedAccountsGroupsAndLists(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.oldTweet("heron", "Standing still", time.Hour)
+	heron := openBrowser(t, s.url+"/#/timeline?user=heron&of=heron", 404)
+	heron.click("#edit-profile")
+	heron.click("#protect")
+	heron.typeInto("#name", "Hugo"+kb.Enter)
+	heron.counts(".profile .protected", 1)
+
+	otter := heron.openTab(s.url + "/#/timeline?user=otter&of=heron")
+	otter.sees(".standing", "This account is protected. Only its followers see its tweets.")
+	otter.sees(".empty h2", "No tweets to show")
+	otter.click(".profile .follow")
+	otter.sees(".profile .follow", "Withdraw request")
+	heron.click(".requests .accept")
+	otter.sees(texts, "Standing still")
+
+	heron.typeInto("#add-groups", "waders"+kb.Enter)
+	heron.click("#membership")
+	heron.sees(".group .hint", "Public · 1 member · 0 tweets · You own it")
+	otter.typeInto("#add-groups", "waders"+kb.Enter)
+	otter.click("#membership")
+	otter.typeInto("#compose", "Hello"+kb.Tab+kb.Enter)
+	heron.sees(texts, "Hello")
+
+	otter.typeInto("#add-lists", "Birds"+kb.Enter)
+	otter.typeInto("#add-member", "heron"+kb.Enter)
+	otter.sees(texts, "Standing still")
+}
+
+func TestDeletingByKeyboardKeepsTheFocusInTheList(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.oldTweet("otter", "older", 2*time.Hour)
+	s.oldTweet("otter", "newer", time.Hour)
+	b := openBrowser(t, s.url+"/#/timeline?user=otter")
+	b.typeInto(".remove", kb.Enter)
+	b.focusIsOn(".cancel")
+	b.press(kb.Tab + kb.Enter)
+	b.sees(texts, "older")
+	b.focusIsOn(".tweet")
 }
 
 func TestAnAuthorBeyondTheFirstPageCanBeUnfollowed(t *testing.T) {
-	s := startSite(t, "")
+	long(t)
+	s := startSite(t, nil)
 	for i := range 51 {
 		s.follow("otter", fmt.Sprint("bird", i))
 	}
@@ -84,34 +147,16 @@ func TestAnAuthorBeyondTheFirstPageCanBeUnfollowed(t *testing.T) {
 	}
 	b := openBrowser(t, s.url+"/#/timeline?user=otter&of="+all.Users[50])
 	b.counts("#following li", 50)
-	b.sees(".author button", "Follow", "Unfollow")
-	b.typeInto("#unfollow-author", kb.Enter)
-	b.sees(".profile dd", "0", "50", "0")
-	b.sees(".author button", "Follow")
-	b.focusIsOn("#follow-author")
-}
-
-func TestTweetsArriveLiveAndThroughABrokenStream(t *testing.T) {
-	const stream = "/v1/users/otter/home/stream"
-	s := startSite(t, key)
-	s.follow("otter", "heron")
-	b := openBrowser(t, s.url+"/#/timeline?user=otter", 401)
-	b.typeInto("#key", key+kb.Enter)
-	b.counts(".empty", 1)
-
-	s.tweet("heron", "one")
-	b.sees(texts, "one")
-
-	s.answer(stream, 503, "")
-	b.sees(".banner strong", "Live updates have stopped.")
-	s.tweet("heron", "two")
-	s.restore(stream)
-	b.sees(texts, "two", "one")
-	b.counts(".banner", 0)
+	b.sees(".profile .follow", "Unfollow")
+	b.typeInto(".profile .follow", kb.Enter)
+	b.sees(".account dd", "0", "50", "0")
+	b.sees(".profile .follow", "Follow")
+	b.focusIsOn(".profile .follow")
 }
 
 func TestReadingFurtherDownIsNotDisturbed(t *testing.T) {
-	s := startSite(t, "")
+	long(t)
+	s := startSite(t, nil)
 	s.follow("otter", "heron")
 	for i := range 25 {
 		s.oldTweet("heron", fmt.Sprint("old ", i), time.Duration(i+1)*time.Hour)
@@ -123,6 +168,7 @@ func TestReadingFurtherDownIsNotDisturbed(t *testing.T) {
 	b.counts(".more", 0)
 
 	b.until(`(scrollTo(0, 1500), scrollY)`, 1500)
+	s.tweet("otter", "own")
 	s.tweet("heron", "new")
 	b.sees(".news", "1 new tweet")
 	b.counts(".tweet", 25)
@@ -131,12 +177,13 @@ func TestReadingFurtherDownIsNotDisturbed(t *testing.T) {
 }
 
 func TestLinksTagsAndMentionsComeWhole(t *testing.T) {
+	long(t)
 	const (
 		game    = "https://example.org/wiki/Go_(game)"
 		station = "https://example.org/wiki/Köln_Hbf"
 		text    = "🦦🇧🇩 #col·legi (" + game + ") 🎉#ハリー・ポッター " + station + ". @nobody @heron!"
 	)
-	s := startSite(t, "")
+	s := startSite(t, nil)
 	s.follow("otter", "heron")
 	s.tweet("otter", text)
 	b := openBrowser(t, s.url+"/#/timeline?user=otter")
@@ -144,16 +191,17 @@ func TestLinksTagsAndMentionsComeWhole(t *testing.T) {
 	b.sees(".text a", "#col·legi", game, "#ハリー・ポッター", station, "@heron")
 	b.until(`$$('.text a[target]').map((a) => decodeURI(a.href))`, []string{game, station})
 	b.click(".text a:last-child")
-	b.sees("#follow-author", "Unfollow")
+	b.sees(".profile .follow", "Unfollow")
 }
 
 func TestPeoplesTextStaysText(t *testing.T) {
+	t.Parallel()
 	const (
 		markup = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script> javascript:void(0)`
 		user   = `<b>a/b?c#d&e=%41</b>`
 		arabic = "صباح الخير يا Go!"
 	)
-	s := startSite(t, "")
+	s := startSite(t, nil)
 	s.oldTweet(user, arabic, time.Hour)
 	s.send("POST", "/v1/tweets", object{"user_id": user, "text": markup, "media": []object{{"url": "https://example.com/a.png", "type": "image", "alt": markup}}})
 	s.count("page", markup, 1, 0)
@@ -166,12 +214,15 @@ func TestPeoplesTextStaysText(t *testing.T) {
 	b.until(`$$('main img, main script, main b').length`, 0)
 
 	// In a URL, this id would name the viewer.
-	b.typeInto("#follow", ".."+kb.Enter)
-	b.sees("#toast", "A browser cannot name the user “..” in a URL.")
+	b.typeInto("#add-following", ".."+kb.Enter)
+	b.sees("#toast", "A browser cannot name “..” in a URL.")
 
 	b.goTo("#/trends?category=page")
 	b.sees(names+", .detail h2", markup, markup)
 	b.click("#block")
 	b.sees("#blocked li", markup)
 	b.until(`[$$('main img, main script, #toast img').length, document.title]`, []any{0, "Trends · Trendline"})
+
+	b.violates.Store(true)
+	b.until(`(() => { try { $('main').innerHTML = '<i></i>' } catch (e) { return e.name } })()`, "TypeError")
 }

@@ -6,14 +6,13 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
-
-	"github.com/trendline/trendline/internal/testserver"
 )
 
 const names = "tbody .name"
 
 func TestTrendsFromEmptyToLive(t *testing.T) {
-	s := startSite(t, "")
+	t.Parallel()
+	s := startSite(t, nil)
 	b := openBrowser(t, s.url)
 	b.sees(".empty h2", "Nothing was counted in the last hour")
 	b.sees(".empty pre:first-of-type", "trendline demo --url "+s.url)
@@ -42,30 +41,23 @@ func TestTrendsFromEmptyToLive(t *testing.T) {
 	b.click(`input[value="15m"]`)
 	b.sees("tbody .total", "2,000", "1,200")
 	b.click(`input[value="rising"]`)
-	b.sees(".heading p", "Far busier than usual in the last 15 minutes.")
+	b.sees(".meaning", "Far busier than usual in the last 15 minutes.")
 	b.click(`input[value="decay"]`)
 	b.sees(".detail h2", "#Moss")
-	b.until(`$$('#category option').map((o) => o.value)`, []string{"hashtag", "video"})
-	b.typeInto("#category", kb.ArrowDown)
+	b.choose("#category", "video")
 	b.sees(names, "v1")
 	b.until(`location.hash`, "#/trends?category=video&window=15m&by=decay&k=10")
 }
 
 func TestRankChangesComeFromTheEarlierList(t *testing.T) {
-	s := startSite(t, "")
+	long(t)
+	s := startSite(t, nil)
 	s.count("bird", "heron", 50, 3*time.Hour)
 	s.count("bird", "egret", 40, 3*time.Hour)
 	s.count("bird", "egret", 40, 0)
 	s.count("bird", "raven", 10, 0)
 	// The earlier list is read once a minute, so the old counts must be in first.
-	testserver.Eventually(t, func() error {
-		var top struct{ Items []struct{ Score float64 } }
-		err := s.api.Get(t.Context(), "/v1/topk", map[string][]string{"category": {"bird"}, "window": {"6h"}}, &top)
-		if got := fmt.Sprint(top.Items); err == nil && got != "[{80} {50} {10}]" {
-			return fmt.Errorf("the list is %s", got)
-		}
-		return err
-	})
+	s.sync()
 
 	b := openBrowser(t, s.url+"/#/trends?category=bird&window=6h")
 	b.sees(names, "egret", "heron", "raven")
@@ -73,9 +65,10 @@ func TestRankChangesComeFromTheEarlierList(t *testing.T) {
 }
 
 func TestTrendsSayHowFarToTrustThem(t *testing.T) {
+	long(t)
 	const list = `{"category": "hashtag", "exact": false, "start": "2026-03-19T17:05:00Z", "end": "2026-03-19T18:05:00Z",
 		"max_unlisted": 25, "items": [{"rank": 1, "item": "#Eid", "key": "eid", "approx_count": 300, "max_count": 400, "score": 300}]%s}`
-	s := startSite(t, "")
+	s := startSite(t, nil)
 	s.answer("/v1/topk", 200, fmt.Sprintf(list, ""))
 	b := openBrowser(t, s.url)
 	b.sees(".detail .figures > :first-child dd", "300–400")
@@ -83,25 +76,23 @@ func TestTrendsSayHowFarToTrustThem(t *testing.T) {
 	b.until(`Math.round(100 * $('.range .unsure').offsetWidth / $('.range').offsetWidth / 5) * 5`, 25)
 	b.counts("tbody .sparkline", 1)
 
-	// Four more polls outlast the time for which a changed item's history is kept.
-	polls := s.timesAsked("/v1/topk")
-	testserver.Eventually(t, func() error {
-		if n := s.timesAsked("/v1/topk") - polls; n < 4 {
-			return fmt.Errorf("the list was read %d more times", n)
-		}
-		return nil
-	})
+	// The selected item's history is read again after 4 s, but only if its count has changed.
+	b.run(`(performance.now = () => 1e9, 0)`)
+	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "rebuilding": true`))
+	b.sees(".ranking .banner strong", "Counts are being rebuilt.")
+	s.answer("/v1/topk", 200, fmt.Sprintf(list, ""))
+	b.counts(".banner", 0)
 	if n := s.timesAsked("/v1/history"); n != 1 {
 		t.Errorf("an unchanged item's history was read %d times", n)
 	}
 
-	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "rebuilding": true`))
-	b.sees(".banner strong", "Counts are being rebuilt.")
 	s.answer("/v1/topk", 200, fmt.Sprintf(list, `, "stale": true`))
-	b.sees(".banner strong", "This list is stale.")
+	b.sees(".ranking .banner strong", "This list is stale.")
+	b.sees(".legend :first-child", "These counts may be out of date.")
+	b.says("Delayed")
 
 	s.answer("/v1/topk", 503, `{"detail": "Redis is down"}`)
-	b.sees(".banner p", "Trends cannot be read. Redis is down. Trying again.")
+	b.sees(".ranking .banner p", "Trends cannot be read. Redis is down. Trying again.")
 	b.sees(names, "#Eid")
 	s.restore("/v1/topk")
 	b.counts(".empty", 1)
@@ -109,17 +100,19 @@ func TestTrendsSayHowFarToTrustThem(t *testing.T) {
 }
 
 func TestTrendsByKeyboardAlone(t *testing.T) {
-	s := startSite(t, "")
+	long(t)
+	s := startSite(t, nil)
 	s.count("hashtag", "First", 20, 0)
 	s.count("hashtag", "Second", 10, 0)
 	b := openBrowser(t, s.url)
 	b.sees(names, "#First", "#Second")
 
-	b.press(kb.Tab + kb.Enter + kb.Tab)
-	b.focusIsOn("#category")
-	b.press(kb.Tab + kb.ArrowRight)
-	b.sees(".heading p", "Counted most often in the last 6 hours.")
+	// The first stop is the button that skips the masthead, and the next is the window.
+	b.press(kb.Tab + kb.Enter + kb.Tab + kb.ArrowRight)
+	b.sees(".meaning", "Counted most often in the last 6 hours.")
 	b.sees(".detail h2", "#First")
+	b.press(kb.Tab)
+	b.focusIsOn("#category")
 	b.press(kb.Tab + kb.Tab + kb.Tab + kb.Tab + kb.Enter)
 	b.sees(".detail h2", "#Second")
 
@@ -133,4 +126,19 @@ func TestTrendsByKeyboardAlone(t *testing.T) {
 	b.until(`document.activeElement.ariaValueNow`, "1")
 	b.press(kb.Tab + kb.Tab + kb.Enter)
 	b.sees(names, "#First")
+}
+
+func TestARetweetedItemIsShownAsItsTweet(t *testing.T) {
+	long(t)
+	const name = "Hugo: Standing still"
+	s := startSite(t, nil)
+	s.send("PATCH", "/v1/users/heron", object{"name": "Hugo"})
+	s.send("POST", "/v1/tweets/"+s.oldTweet("heron", "Standing still", time.Minute)+"/retweets", object{"user_id": "otter"})
+	b := openBrowser(t, s.url+"/#/trends?category=retweet")
+	b.sees(names, name)
+	b.sees(".detail .user, .detail h2", "Hugo", "Standing still")
+	b.click("#block")
+	b.sees("#blocked li", name)
+	b.click(".detail .actions a")
+	b.sees(".ancestry .text", "Standing still")
 }
