@@ -26,9 +26,6 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	}
 	get := func(path string, query url.Values, out any) {
 		t.Helper()
-		if err := srv.Sync(ctx); err != nil {
-			t.Fatal(err)
-		}
 		if err := c.Get(ctx, path, query, out); err != nil {
 			t.Fatal(err)
 		}
@@ -50,6 +47,7 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	if _, err := d.Fill(ctx, 26*time.Hour); err != nil {
 		t.Fatal(err)
 	}
+	testserver.Must(t, srv.Sync(ctx))
 	for _, cat := range categories {
 		if got := leader(cat.name, "rising").Item; got != cat.bursts[0][0] {
 			t.Errorf("%s leads the rising %ss, want %s", got, cat.name, cat.bursts[0][0])
@@ -123,6 +121,7 @@ func TestTheDemoFillsAServerAndKeepsItMoving(t *testing.T) {
 	if err := d.Flow(ctx, ticks); err != nil {
 		t.Fatal(err)
 	}
+	testserver.Must(t, srv.Sync(ctx))
 	// Besides the tweets, there is one retweet, and one reply to the viewer.
 	if v, n := leader("video", "count").Count, tweetCount(); v <= views || n != tweets+(retweetEvery+1)+2 {
 		t.Errorf("the flow took views from %d to %d and tweets from %d to %d", views, v, tweets, n)

@@ -51,11 +51,12 @@ var localNews = [][]line{
 		{text: "Free twigs where the old willow used to stand. First come, first served."},
 	},
 	{
-		{text: "Blackberries are ripe behind the mill, and I have told only all of you."},
-		{text: "Purple to the elbows. The blackberries behind the mill were worth every thorn."},
-		{text: "Who ate the low blackberries? Some of us cannot climb."},
-		{text: "It is official: blackberries are ripe, a full week early."},
-		{text: "Queue for the blackberries behind the mill now reaches the ditch."},
+		{text: "Blackberries are ripe at Mill Lane, and I have told only all of you."},
+		{text: "Purple to my elbows. Mill Lane blackberries were worth every thorn."},
+		{text: "Blackberries are ripe at Mill Lane, but who ate every low one? Some of us cannot climb."},
+		{text: "Breaking: blackberries are ripe, a full week early."},
+		{text: "Forty voles already queueing, because blackberries are ripe at Mill Lane."},
+		{text: "Cancel my appointments. Blackberries are ripe."},
 	},
 }
 
