@@ -26,8 +26,7 @@ func TestTheDemoFillsEveryView(t *testing.T) {
 	}
 	lists := func(name string, want bool) {
 		t.Helper()
-		has(names)
-		b.until(fmt.Sprintf(`$$(%q).some((e) => e.textContent === %q)`, names, name), want)
+		b.until(fmt.Sprintf(`[%s.length, %[1]s.some((e) => e.textContent === %q)]`, visible(names), name), []any{10, want})
 	}
 
 	has(".story .sample", ".story .chips a", "#liked .sample", "#links a")
@@ -35,8 +34,10 @@ func TestTheDemoFillsEveryView(t *testing.T) {
 	b.click(`input[value="users"]`)
 	lists("#FreeAcorns", false)
 	b.click(`input[value="count"]`)
+	lists("#FreeAcorns", true)
 	b.click(`.scopes [value="country=DE"]`)
-	b.until(`$$('`+names+`').slice(0, 5).some((e) => e.textContent === '#Frühstück')`, true)
+	lists("#FreeAcorns", false)
+	lists("#Frühstück", true)
 	b.choose("#category", "product")
 	b.typeInto(`.scopes [name="department"]`, "food"+kb.Enter)
 	b.sees(names, "acorn-crate", "bark-biscuits")

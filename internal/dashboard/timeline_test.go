@@ -35,7 +35,6 @@ func TestPostFollowRetweetAndSearch(t *testing.T) {
 
 	b.typeInto(".tweet:last-child .retweet", kb.Enter)
 	b.sees(`.retweet[aria-pressed="true"]`, "Retweet 1")
-	b.counts(".news", 0)
 
 	b.click(".text a")
 	b.until(`$('#search').value`, "#Pond")
@@ -168,12 +167,16 @@ func TestReadingFurtherDownIsNotDisturbed(t *testing.T) {
 	b.counts(".more", 0)
 
 	b.until(`(scrollTo(0, 1500), scrollY)`, 1500)
-	s.tweet("otter", "own")
 	s.tweet("heron", "new")
+	b.sees(".news", "1 new tweet")
+
+	// The oldest tweet is over a day old, so its retweet joins the home, but is no news to the reader who made it.
+	b.click(".tweet:last-child .retweet")
+	b.counts(`.retweet[aria-pressed="true"]`, 1)
 	b.sees(".news", "1 new tweet")
 	b.counts(".tweet", 25)
 	b.click(".news")
-	b.sees(".tweet:first-child .text", "new")
+	b.sees(".via, .tweet:nth-child(-n + 2) .text", "You retweeted", "old 24", "new")
 }
 
 func TestLinksTagsAndMentionsComeWhole(t *testing.T) {
