@@ -11,10 +11,8 @@ const height = 30;
 export function sparkline(values, reach = 1) {
   const series = values.length === 1 ? [values[0], values[0]] : values;
   const peak = Math.max(...series) || 1;
-  const points = series.map((value, i) => {
-    const x = (i / (series.length - 1)) * width;
-    return `${x.toFixed(2)} ${(height - (value / peak) * reach * height).toFixed(2)}`;
-  });
+  const step = width / (series.length - 1);
+  const points = series.map((value, i) => `${(i * step).toFixed(2)} ${(height - (value / peak) * reach * height).toFixed(2)}`);
   const line = points.length > 0 && `M${points.join('L')}`;
   return svg(
     'svg',
