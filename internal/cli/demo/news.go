@@ -51,11 +51,12 @@ var localNews = [][]line{
 		{text: "Free twigs where the old willow used to stand. First come, first served."},
 	},
 	{
-		{text: "Blackberries are ripe behind the mill, and I have told only all of you."},
-		{text: "Purple to the elbows. The blackberries behind the mill were worth every thorn."},
-		{text: "Who ate the low blackberries? Some of us cannot climb."},
-		{text: "It is official: blackberries are ripe, a full week early."},
-		{text: "Queue for the blackberries behind the mill now reaches the ditch."},
+		{text: "Blackberries are ripe at Mill Lane, and I have told only all of you."},
+		{text: "Purple to my elbows. Mill Lane blackberries were worth every thorn."},
+		{text: "Blackberries are ripe at Mill Lane, but who ate every low one? Some of us cannot climb."},
+		{text: "Breaking: blackberries are ripe, a full week early."},
+		{text: "Forty voles already queueing, because blackberries are ripe at Mill Lane."},
+		{text: "Cancel my appointments. Blackberries are ripe."},
 	},
 }
 
@@ -70,6 +71,26 @@ func (s *socialGenerator) news(now time.Time) (tweets []tweet) {
 			t.ExternalID = fmt.Sprintf("demo-%d-news-%d-%d", now.UnixMilli(), n, i)
 			tweets = append(tweets, t)
 		}
+	}
+	return tweets
+}
+
+// sharedLinks are passed around by two users each, too few to make a story.
+var sharedLinks = []line{
+	{text: "High water comes early this week: https://example.com/tides"},
+	{text: "Check https://example.com/tides before you leave your lunch on a rock."},
+	{text: "Eleven ways to serve a dandelion https://example.com/recipes/dandelion"},
+	{text: "Number seven is just eating it. https://example.com/recipes/dandelion"},
+	{text: "My lodge made the cover! https://example.com/lodge-of-the-year"},
+}
+
+// links returns the tweets that share links, in the hour before now.
+func (s *socialGenerator) links(now time.Time) (tweets []tweet) {
+	for i, author := range s.random.Perm(len(users))[:len(sharedLinks)] {
+		t := sharedLinks[i].by(users[author])
+		t.CreatedAt = now.Add(-time.Duration(len(sharedLinks)-i) * 8 * time.Minute).UTC()
+		t.ExternalID = fmt.Sprintf("demo-%d-link-%d", now.UnixMilli(), i)
+		tweets = append(tweets, t)
 	}
 	return tweets
 }
