@@ -1149,6 +1149,6 @@ components:
           type: array
           description: The last two minutes in steps of 2 s, oldest first. The counts are rates a second, and fold and fanout are lags in seconds.
           items: {type: object, properties: {events: *real, tweets: *real, deliveries: *real, fold: *real, fanout: *real}}
-        replicas: {type: object, properties: {known: *count, usable: *count}}
+        replicas: {type: object, properties: {configured: *count, usable: *count}}
         open_streams: *count
         rebuilding: {type: boolean}

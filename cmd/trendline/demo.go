@@ -19,7 +19,7 @@ type demoCmd struct {
 }
 
 func (*demoCmd) Help() string {
-	return `Sends made-up users, a group, tweets, likes and events with a burst, then keeps a gentle flow going.
+	return `Sends made-up users, groups, tweets, likes and events with a burst, then keeps a gentle flow going.
 The server stores them like any others, so use one that holds nothing real.
 
 Examples:

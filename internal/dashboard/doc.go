@@ -13,4 +13,10 @@
 // assets/main.js is the way in. It shows one of trends/page.js,
 // timeline/page.js and health/page.js, and hands it an AbortSignal that ends
 // all of its polling and streaming when the reader leaves.
+//
+// The pages share one way to do each of three things. A write goes through
+// action.js, which binds it to the thing that was shown and runs it once, while
+// pointer.js ignores the second half of a double click. A read goes through
+// panel.js, which refreshes it and recovers from failures. The status in the
+// header comes from connection.js, and is never better than what is known.
 package dashboard

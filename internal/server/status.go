@@ -36,7 +36,7 @@ func (s *Server) status(registry prometheus.Gatherer) func() (any, error) {
 			},
 			"storage":      storageStatus(m),
 			"lag_seconds":  object{"fold": m["fold_lag_seconds"], "fanout": m["fanout_lag_seconds"], "archive": m["archive_lag_seconds"]},
-			"replicas":     object{"known": m["replicas"], "usable": m["replicas_usable"]},
+			"replicas":     object{"configured": m["replicas"], "usable": m["replicas_usable"]},
 			"recent":       recorded.recent(),
 			"open_streams": m["open_streams"], "rebuilding": m["rebuilding"] == 1,
 		}, err

@@ -63,9 +63,7 @@ func (c *corpus) storyOf(k *cluster, words wordCounts) (s Story, ok bool) {
 	if len(terms) == 0 {
 		return s, false
 	}
-	// If the sample is only a part of the window, the counts tell by how much to scale it.
-	scale := max(1, terms[0].users/float64(authors(terms[0].term.docs)))
-	s = Story{Title: strings.Clone(w.title(terms)), Users: int64(math.Round(scale * float64(authors(k.docs)))), StartedAt: k.docs[0].CreatedAt, Tweets: k.samples()}
+	s = Story{Title: strings.Clone(w.title(terms)), Users: k.users(terms), StartedAt: k.docs[0].CreatedAt, Tweets: k.samples()}
 	for _, t := range terms {
 		if s.Terms = append(s.Terms, strings.Clone(t.key)); !t.short { // A few tweets in a second language make its short words rise.
 			s.Score += t.rise * t.rise
@@ -83,6 +81,15 @@ func (c *corpus) storyOf(k *cluster, words wordCounts) (s Story, ok bool) {
 		least *= 4
 	}
 	return s, s.Score >= least
+}
+
+// users estimates a story's writers. The sample may be only a part of the window, and a term's count of
+// people tells by how much to scale it. A hashtag is the last choice for that, because events that are not
+// tweets count in it too.
+func (k *cluster) users(terms []storyTerm) int64 {
+	t := terms[max(0, slices.IndexFunc(terms, func(t storyTerm) bool { return !strings.HasPrefix(t.key, "#") }))]
+	scale := max(1, t.users/float64(authors(t.term.docs)))
+	return int64(math.Round(scale * float64(authors(k.docs))))
 }
 
 // ownTerms returns the terms most of whose tweets are in a cluster, the most telling first.

@@ -73,6 +73,14 @@ func TestTwoEventsAreTwoStoriesEvenWithoutHistory(t *testing.T) {
 	}
 }
 
+func TestEventsOfAHashtagAreNotAStorysWriters(t *testing.T) {
+	in := withoutHistory(slices.Concat(final, quake)...)
+	in.rising["#quake"] = level{users: 500}
+	if first := find(in)[0]; first.Terms[0] != "#quake" || first.Users != int64(len(quake)) {
+		t.Errorf("got %+v, want %d users", first, len(quake))
+	}
+}
+
 func TestStoriesInOtherScripts(t *testing.T) {
 	wantTitles(t, withoutHistory("방금 서울 지진 느꼈어요", "서울 지진 다들 괜찮으세요", "자다가 깼는데 서울 지진 맞나요", "오늘 새벽 서울 지진 뉴스"), "서울 지진")
 	wantTitles(t, withoutHistory("شعرنا الآن بقوة زلزال بيروت", "هل أنتم بخير بعد زلزال بيروت", "زلزال بيروت أيقظ الحي كله", "أخبار عاجلة عن زلزال بيروت اليوم"), "زلزال بيروت")

@@ -85,7 +85,7 @@
  * @property {{up: boolean, used_memory_bytes: number, refusal?: string}} redis
  * @property {{up: boolean, writable: boolean}} database
  * @property {{up?: boolean, consumer_up?: boolean}} kafka
- * @property {{known: number, usable: number}} replicas
+ * @property {{configured: number, usable: number}} replicas
  * @property {Record<'disk_full' | 'archive_missing' | 'archive_claimed_elsewhere' | 'redis_claimed_elsewhere', boolean>} storage
  * @property {Record<'events' | 'tweets' | 'deliveries' | 'fold' | 'fanout', number>[]} recent
  * @property {{memory_bytes: number, goroutines: number}} process

@@ -20,7 +20,7 @@ export function verdict({ database, redis, kafka, storage, replicas, rebuilding 
     [storage.archive_claimed_elsewhere, 'error', 'Another database holds the archive', 'Give each database an archive of its own.'],
     [storage.archive_missing, 'error', 'The archive lacks files', 'The database names files that are not there. Restore them from a backup.'],
     [rebuilding, 'warning', 'Rebuilding counts', 'Redis is being refilled from the log, newest first.'],
-    [replicas.usable < replicas.known, 'warning', 'A replica is not in use', `${replicas.usable} of ${replicas.known} answer and keep up.`],
+    [replicas.usable < replicas.configured, 'warning', 'A replica is not in use', `${replicas.usable} of ${replicas.configured} answer and keep up.`],
     [late.length > 0, 'warning', 'Falling behind', `Higher than it should be: ${late.join(', ').toLowerCase()}.`],
   ];
   const found = faults.filter(([present]) => present);
