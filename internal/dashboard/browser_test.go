@@ -219,11 +219,9 @@ func (b *browser) goTo(fragment string) {
 	b.run(fmt.Sprintf(`location.hash = %q`, fragment))
 }
 
-// long marks a test that -short leaves out.
+// long marks a parallel test that -short leaves out.
 func long(t *testing.T) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("a longer browser test")
-	}
+	testserver.Long(t)
 	t.Parallel()
 }
