@@ -48,10 +48,12 @@ func Parse(text string) *Text {
 		case len(skipped) > 0 && skipped[0].Start < at.End, isHandle(text[:at.Start]), len(token) > maxWordBytes:
 			opens = true
 		case !isWord(token):
-			opens = opens || !(joins(text, at) || (token == "." && t.endsInAbbreviation(text, at.Start)))
+			if !opens && !joins(text, at) {
+				opens = token != "." || !t.endsInAbbreviation(text, at.Start)
+			}
 		default:
 			w := Word{Span: at, Opens: opens, character: isCharacter(token)}
-			if n := len(t.Words); n > 0 && (opens || !(w.character || t.Words[n-1].character)) {
+			if n := len(t.Words); n > 0 && (opens || (!w.character && !t.Words[n-1].character)) {
 				folded.WriteByte(' ')
 			}
 			w.key.Start = folded.Len()

@@ -33,7 +33,7 @@ func (f *Finder) build(ctx context.Context, q Query, blocklist *record.Blocklist
 	}
 	for _, category := range []string{record.Hashtag, record.Link} {
 		private, err := f.pipeline.Private(ctx, category)
-		if err == nil && !(private && q.Public) {
+		if err == nil && (!private || !q.Public) {
 			_, err = f.addRising(ctx, q, category, risingOthers, in.rising)
 		}
 		if err != nil && !errors.Is(err, fault.Invalid) { // A category that is not counted by the scope adds nothing.

@@ -80,7 +80,8 @@ func (w *wording) isFiller(word string) bool {
 	if t.short && utf8.RuneCountInString(word) <= 2 {
 		return true
 	}
-	return w.isCommon(word) && !(t.rising && tellingLift*(w.all[word]-w.within[word]) <= w.within[word])
+	telling := t.rising && tellingLift*(w.all[word]-w.within[word]) <= w.within[word]
+	return w.isCommon(word) && !telling
 }
 
 // standsAlone reports whether a phrase says something by itself.
