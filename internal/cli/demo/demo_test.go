@@ -136,6 +136,8 @@ func TestASecondRunAllowsForChangesSinceTheFirst(t *testing.T) {
 	testserver.Must(t, err)
 
 	testserver.Must(t, c.Send(ctx, "PATCH", "/v1/users/"+hermit, map[string]bool{"protected": false}, nil))
+	testserver.Must(t, c.Send(ctx, "PATCH", "/v1/users/"+viewer, map[string]bool{"protected": true}, nil))
+	testserver.Must(t, c.Send(ctx, "PUT", "/v1/users/"+viewer+"/blocks/demo_heron", nil, nil))
 	testserver.Must(t, c.Send(ctx, "PUT", "/v1/categories/product", map[string]any{"scopes": [][]string{{"shop"}}}, nil))
 	clock.Advance(time.Minute)
 	_, err = New(c, 1, clock.Now).Fill(ctx, time.Minute)

@@ -85,7 +85,8 @@ func (d *Demo) fillSocial(ctx context.Context, now time.Time) (Totals, error) {
 	return totals, nil
 }
 
-// load imports rows, and fails if the server refuses any.
+// load imports rows, and fails if the server refuses any. Like act, it allows for those that
+// are forbidden or name something hidden, as after a block between two of the users.
 func load[Row any](ctx context.Context, c *client.Client, kind string, rows []Row) error {
 	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
@@ -95,8 +96,12 @@ func load[Row any](ctx context.Context, c *client.Client, kind string, rows []Ro
 		}
 	}
 	result, err := c.Import(ctx, kind, lines.Bytes(), client.ImportOptions{})
-	if err == nil && len(result.Errors) > 0 {
-		return fmt.Errorf("the server refused %d made-up %s: %s", len(result.Errors), kind, result.Errors[0].Detail)
+	if err != nil {
+		return err
 	}
-	return err
+	faults := slices.DeleteFunc(result.Errors, func(e client.LineError) bool { return e.Code == "forbidden" || e.Code == "not_found" })
+	if len(faults) > 0 {
+		return fmt.Errorf("the server refused %d made-up %s: %s", len(faults), kind, faults[0].Detail)
+	}
+	return nil
 }
