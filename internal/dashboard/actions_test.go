@@ -1,6 +1,8 @@
 package dashboard_test
 
 import (
+	"context"
+	"net/http"
 	"testing"
 	"time"
 
@@ -94,4 +96,33 @@ func TestADraftIsPostedOnceWhateverTheLinkDoes(t *testing.T) {
 	if err := s.api.Get(t.Context(), "/v1/users/otter", nil, &profile); err != nil || profile.Tweets != 1 {
 		t.Errorf("the user has %d tweets (error: %v), want 1", profile.Tweets, err)
 	}
+}
+
+func TestAFailureIsToldAfterItsDialogIsClosed(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	tweet := "/v1/tweets/" + s.oldTweet("otter", "Pebble", time.Hour)
+	closed, release := context.WithCancel(t.Context())
+	defer release()
+	s.handle(tweet, func(w http.ResponseWriter, _ *http.Request) {
+		<-closed.Done()
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	b := openBrowser(t, s.url+"/#/timeline?user=otter")
+	b.click(".remove")
+	b.click(".confirm")
+	b.click(".cancel")
+	release()
+	b.sees("#toast", "The server does not answer.")
+}
+
+func TestANewNameLeavesProtectionAlone(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	b := openBrowser(t, s.url+"/#/timeline?user=heron&of=heron")
+	b.click("#edit-profile")
+	s.send("PATCH", "/v1/users/heron", object{"protected": true})
+	b.typeInto("#name", "Hugo"+kb.Enter)
+	b.sees(".profile .user", "Hugo")
+	b.counts(".profile .protected", 1)
 }

@@ -100,6 +100,7 @@ func TestEveryPanelRecoversFromADroppedConnection(t *testing.T) {
 	s.drop(everything)
 	b.says("Offline")
 	b.sees(`[data-shows="past"] `+names, "#Moss")
+	b.until(`getComputedStyle($('.detail .figures')).opacity < 1`, true)
 	b.choose("#category", "video")
 	b.sees(".blocklist .banner strong", "Blocked items cannot be read.")
 	b.counts(names, 0)
@@ -118,6 +119,18 @@ func TestEveryPanelRecoversFromADroppedConnection(t *testing.T) {
 	b.sees(".account dd", "0", "1", "0")
 	b.says("Live")
 	b.counts(".banner", 0)
+}
+
+func TestAProxysOwn404IsNotTakenForTheServers(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.oldTweet("otter", "Pebble", time.Hour)
+	b := openBrowser(t, s.url+"/#/timeline?user=otter", 404)
+	b.click(".remove")
+	s.answer(everything, 404, "<h1>Not Found</h1>")
+	b.click(".confirm")
+	b.sees("dialog .error", "Something in front of the server answered 404.")
+	b.says("Offline")
 }
 
 func TestABrokenOrSilentStreamIsNotLive(t *testing.T) {

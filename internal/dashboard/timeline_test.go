@@ -109,8 +109,9 @@ func TestProtectedAccountsGroupsAndLists(t *testing.T) {
 	otter.sees(texts, "Standing still")
 
 	heron.typeInto("#add-groups", "waders"+kb.Enter)
-	heron.click("#membership")
+	heron.typeInto("#membership", kb.Enter)
 	heron.sees(".group .hint", "Public · 1 member · 0 tweets · You own it")
+	heron.focusIsOn(".group, .group *:not(button)")
 	otter.typeInto("#add-groups", "waders"+kb.Enter)
 	otter.click("#membership")
 	otter.typeInto("#compose", "Hello"+kb.Tab+kb.Enter)
@@ -119,6 +120,34 @@ func TestProtectedAccountsGroupsAndLists(t *testing.T) {
 	otter.typeInto("#add-lists", "Birds"+kb.Enter)
 	otter.typeInto("#add-member", "heron"+kb.Enter)
 	otter.sees(texts, "Standing still")
+
+	otter.click("#members a")
+	otter.counts(".profile .figures", 1)
+	otter.click(".profile .block")
+	otter.click(".confirm")
+	otter.sees(".standing", "You block this account.")
+	otter.counts(".profile .figures", 0)
+}
+
+func TestAPrivateGroupIsForItsMembersAndAsksBeforeOneLeaves(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.send("PUT", "/v1/groups/den", object{"owner": "heron", "private": true})
+	s.send("PUT", "/v1/groups/den/members/otter", nil)
+	s.send("POST", "/v1/tweets", object{"user_id": "heron", "text": "Hush", "group": "den"})
+	b := openBrowser(t, s.url+"/#/timeline?user=otter&group=den", 404)
+	b.sees(texts, "Hush")
+	b.goTo("#/timeline?user=egret&group=den")
+	b.sees(".empty h2", "No tweets here yet")
+	b.until(`document.body.textContent.includes('Hush')`, false)
+
+	b.goTo("#/timeline?user=otter&group=den")
+	b.sees(texts, "Hush")
+	b.click("#membership")
+	b.sees("dialog h2", "Leave this group?")
+	b.wrote()
+	b.click(".confirm")
+	b.sees(".empty h2", "No tweets here yet")
 }
 
 func TestDeletingByKeyboardKeepsTheFocusInTheList(t *testing.T) {
@@ -177,55 +206,4 @@ func TestReadingFurtherDownIsNotDisturbed(t *testing.T) {
 	b.counts(".tweet", 25)
 	b.click(".news")
 	b.sees(".via, .tweet:nth-child(-n + 2) .text", "You retweeted", "old 24", "new")
-}
-
-func TestLinksTagsAndMentionsComeWhole(t *testing.T) {
-	long(t)
-	const (
-		game    = "https://example.org/wiki/Go_(game)"
-		station = "https://example.org/wiki/Köln_Hbf"
-		text    = "🦦🇧🇩 #col·legi (" + game + ") 🎉#ハリー・ポッター " + station + ". @nobody @heron!"
-	)
-	s := startSite(t, nil)
-	s.follow("otter", "heron")
-	s.tweet("otter", text)
-	b := openBrowser(t, s.url+"/#/timeline?user=otter")
-	b.sees(texts, text)
-	b.sees(".text a", "#col·legi", game, "#ハリー・ポッター", station, "@heron")
-	b.until(`$$('.text a[target]').map((a) => decodeURI(a.href))`, []string{game, station})
-	b.click(".text a:last-child")
-	b.sees(".profile .follow", "Unfollow")
-}
-
-func TestPeoplesTextStaysText(t *testing.T) {
-	t.Parallel()
-	const (
-		markup = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script> javascript:void(0)`
-		user   = `<b>a/b?c#d&e=%41</b>`
-		arabic = "صباح الخير يا Go!"
-	)
-	s := startSite(t, nil)
-	s.oldTweet(user, arabic, time.Hour)
-	s.send("POST", "/v1/tweets", object{"user_id": user, "text": markup, "media": []object{{"url": "https://example.com/a.png", "type": "image", "alt": markup}}})
-	s.count("page", markup, 1, 0)
-
-	b := openBrowser(t, s.url+"/#/timeline?user="+url.QueryEscape(user))
-	b.sees(texts, markup, arabic)
-	b.sees(".tweet .user", user, user)
-	b.until(`$$('.text').map((e) => getComputedStyle(e).direction)`, []string{"ltr", "rtl"})
-	b.until(`$$('.text a, .media a').map((a) => [a.href, a.textContent])`, [][]string{{"https://example.com/a.png", markup}})
-	b.until(`$$('main img, main script, main b').length`, 0)
-
-	// In a URL, this id would name the viewer.
-	b.typeInto("#add-following", ".."+kb.Enter)
-	b.sees("#toast", "A browser cannot name “..” in a URL.")
-
-	b.goTo("#/trends?category=page")
-	b.sees(names+", .detail h2", markup, markup)
-	b.click("#block")
-	b.sees("#blocked li", markup)
-	b.until(`[$$('main img, main script, #toast img').length, document.title]`, []any{0, "Trends · Trendline"})
-
-	b.violates.Store(true)
-	b.until(`(() => { try { $('main').innerHTML = '<i></i>' } catch (e) { return e.name } })()`, "TypeError")
 }

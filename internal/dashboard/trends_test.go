@@ -142,3 +142,37 @@ func TestARetweetedItemIsShownAsItsTweet(t *testing.T) {
 	b.click(".detail .actions a")
 	b.sees(".ancestry .text", "Standing still")
 }
+
+func TestTrendsStopShowingATweetThatIsNotPublic(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	id := s.oldTweet("heron", "Standing still", time.Minute)
+	s.send("PUT", "/v1/users/otter/likes/"+id, nil)
+	b := openBrowser(t, s.url+"/#/trends?category=tweet:like")
+	b.sees(".detail h2", "Standing still")
+	s.send("PATCH", "/v1/users/heron", object{"protected": true})
+	b.sees(".detail h2", "A tweet that is deleted or hidden ("+id+")")
+}
+
+func TestTrendsAreNotLiveWithoutTheirHistories(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.count("hashtag", "Moss", 2, 0)
+	s.drop("/v1/history")
+	b := openBrowser(t, s.url)
+	b.sees(".legend :last-child", "Histories and arrows may be out of date.")
+	b.says("Delayed")
+	s.restore("/v1/history")
+	b.sees(".legend :last-child", "Arrows compare with 5 minutes ago.")
+	b.says("Live")
+}
+
+func TestAScopeWithNothingRisingIsNotCalledEmpty(t *testing.T) {
+	long(t)
+	s := startSite(t, nil)
+	s.send("PUT", "/v1/categories/video", object{"scopes": [][]string{{"country"}}})
+	b := openBrowser(t, s.url+"/#/trends?category=video&by=rising&scope=country%3DDE")
+	b.sees(".empty h2", "Nothing in this scope ranks by Rising")
+	b.click(`input[value="count"]`)
+	b.sees(".empty h2", "Nothing was counted in this scope")
+}

@@ -91,8 +91,8 @@ export async function send(method, route, { query = {}, body, headers, signal })
 
   const problem = await response.json().catch(() => null);
   if (response.status === 401 && !signal?.aborted) server.dispatchEvent(new Event('unauthorized'));
-  // A failure that is not the API's own comes from a proxy with nothing behind it.
-  if (!problem?.detail) throw response.status >= 500 ? noAnswer() : new Problem(response.status, `The server answered ${response.status}.`);
+  // A failure that is not the API's own comes from a proxy, so even a 404 says nothing about the data.
+  if (!problem?.detail) throw response.status >= 500 ? noAnswer() : new Problem(0, `Something in front of the server answered ${response.status}.`);
   throw new Problem(response.status, problem.detail, 1000 * Number(response.headers.get('Retry-After')) || 0);
 }
 

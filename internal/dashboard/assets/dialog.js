@@ -1,6 +1,7 @@
 import { act } from './action.js';
 import { el, form, setText } from './dom.js';
 import { icon } from './icons.js';
+import { toast } from './notices.js';
 
 /** @import { Task } from './action.js' */
 /** @import { Child } from './dom.js' */
@@ -40,13 +41,18 @@ export function ask({ title, action, danger }, task, ...body) {
     close();
     return words;
   }
+  /** @param {string} sentence The dialog may have been closed while the task ran. */
+  function failed(sentence) {
+    if (error.closest('dialog')?.open) setText(error, sentence);
+    else toast('alert', sentence);
+  }
   const buttons = el(
     'footer',
     {},
     el('button', { type: 'button', class: 'button cancel', onclick: () => close() }, 'Cancel'),
     el('button', { class: `button primary confirm${danger ? ' danger' : ''}` }, action),
   );
-  const node = form({ class: 'fields' }, () => act(node, confirmed, (sentence) => setText(error, sentence)), ...body, error, buttons);
+  const node = form({ class: 'fields' }, () => act(node, confirmed, failed), ...body, error, buttons);
   const close = openDialog(title, node);
 }
 

@@ -4,6 +4,7 @@ import { Problem } from './api.js';
 import { reporter } from './connection.js';
 import { el } from './dom.js';
 import { explain } from './explain.js';
+import { keepingFocus } from './focus.js';
 import { banner } from './notices.js';
 import { poll, restartable } from './poll.js';
 
@@ -79,7 +80,7 @@ export function panel(signal, { name, body, read, draw, doubt, everyMs = 10_000,
     const data = await read(run).finally(() => clearTimeout(overdue));
     run.throwIfAborted();
     node.dataset.shows = 'present';
-    const caveat = draw(data);
+    const caveat = keepingFocus(node, () => draw(data));
     if (caveat) notice.show('warning', ...caveat);
     else notice.clear();
     report(caveat ? 'Delayed' : 'Live');

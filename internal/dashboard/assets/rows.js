@@ -1,19 +1,11 @@
 // Lists whose rows outlive each refresh, so that a row's buttons stay bound to its item.
 
+import { rest } from './focus.js';
+
 /**
  * @template T
  * @typedef {{node: HTMLElement, show?: (item: T) => void}} Row
  */
-
-/**
- * Moves the keyboard's focus to an element that is no control, where a stray Enter does nothing.
- * @param {Element | null | undefined} node
- */
-export function rest(node) {
-  if (!(node instanceof HTMLElement)) return;
-  node.tabIndex = -1;
-  node.focus({ preventScroll: true });
-}
 
 /**
  * Makes `nodes` the children of `parent`, moving as few as it can. The focus

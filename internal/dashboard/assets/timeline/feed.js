@@ -2,9 +2,10 @@
 // shown, so what was deleted, edited, hidden or counted anew is never left behind.
 
 import { el, setText } from '../dom.js';
+import { rest } from '../focus.js';
 import { counted } from '../format.js';
 import { panel } from '../panel.js';
-import { keyedRows, rest } from '../rows.js';
+import { keyedRows } from '../rows.js';
 import { streamEvents } from './stream.js';
 
 /** @import { Row } from '../rows.js' */

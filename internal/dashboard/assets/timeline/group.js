@@ -1,5 +1,6 @@
 import { actionButton } from '../action.js';
 import { call, ifMissing, path } from '../api.js';
+import { ask } from '../dialog.js';
 import { el, isolated, redraw, setText } from '../dom.js';
 import { counted } from '../format.js';
 import { panel } from '../panel.js';
@@ -18,12 +19,17 @@ export function groupHeader(viewer, id, signal) {
   let shown = null;
   const about = el('div', { class: 'about' });
   const writer = composer(viewer, { prompt: 'Say something to the group', fields: { group: id } });
+  /** @param {boolean} on */
+  const setMember = async (on) => {
+    await call(on ? 'PUT' : 'DELETE', path`groups/${id}/members/${viewer}`);
+    return [on ? 'Joined ' : 'Left ', isolated(id)];
+  };
   const button = actionButton({ id: 'membership', class: 'button' }, async () => {
-    if (shown) {
-      const member = shown.viewer?.member;
-      await call(member ? 'DELETE' : 'PUT', path`groups/${id}/members/${viewer}`);
-      return [member ? 'Left ' : 'Joined ', isolated(id)];
+    if (shown?.private) {
+      const warning = el('p', { class: 'hint' }, 'It is private, so only its owner can add you again.');
+      return ask({ title: 'Leave this group?', action: 'Leave', danger: true }, () => setMember(false), warning);
     }
+    if (shown) return setMember(!shown.viewer?.member);
     // With a server key, the same request would take over a group that the viewer cannot see.
     if (await call('GET', path`groups/${id}`).catch(ifMissing(null))) throw new Error('This id is taken.');
     await call('PUT', path`groups/${id}`, { body: { owner: viewer } });

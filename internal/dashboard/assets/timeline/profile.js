@@ -20,9 +20,14 @@ function edit(profile) {
   const bio = el('textarea', { id: 'bio', dir: 'auto', rows: 3 }, bioOf(profile));
   const locked = el('input', { id: 'protect', type: 'checkbox', checked: profile.protected });
   const save = async () => {
-    // Metadata is replaced whole, so it is sent only when the bio has changed, and with its other members.
-    const metadata = bio.value === bioOf(profile) ? undefined : { ...profile.metadata, bio: bio.value.trim() || undefined };
-    await call('PATCH', path`users/${profile.id}`, { body: { name: name.value.trim(), protected: locked.checked, metadata } });
+    // Only what the reader changed is sent, so that a new name cannot undo a protection set elsewhere meanwhile.
+    const body = {
+      ...(name.value !== profile.name && { name: name.value.trim() }),
+      ...(locked.checked !== profile.protected && { protected: locked.checked }),
+      // Metadata is replaced whole, so its other members go with the bio.
+      ...(bio.value !== bioOf(profile) && { metadata: { ...profile.metadata, bio: bio.value.trim() || undefined } }),
+    };
+    if (Object.keys(body).length > 0) await call('PATCH', path`users/${profile.id}`, { body });
     return ['Profile saved'];
   };
   const protection = el('label', { class: 'check' }, locked, 'Protect this account. Only followers see its tweets, and people must ask to follow it.');
@@ -102,7 +107,8 @@ export function profileHeader(viewer, user, signal) {
         el('div', { class: 'who' }, avatar(profile), el('h2', { class: 'byline' }, ...byline(profile))),
         el('p', { class: 'bio', dir: 'auto' }, bioOf(profile)),
         el('p', { class: 'hint standing' }, standing(profile, viewer)),
-        el('dl', { class: 'figures' }, ...profileFigures(profile)),
+        // The API withholds the counts of someone whom the viewer blocks.
+        !profile.viewer?.blocked && el('dl', { class: 'figures' }, ...profileFigures(profile)),
       ]);
     },
   }).node;

@@ -20,14 +20,17 @@ export const titleOf = (category) => builtIn.get(category) ?? (category === 'twe
 /** @param {string} category */
 const holdsTweets = (category) => category === 'retweet' || category === 'tweet:like';
 
+// A server key sees every tweet unless it reads as a user. This one follows nobody, so it sees only what is public.
+const stranger = `stranger${Math.random()}`;
+
 /**
- * Reads the tweets behind some keys, if the category's items are tweets' ids.
+ * Reads the public tweets behind some keys, if the category's items are tweets' ids.
  * @param {string} category
  * @param {string[]} keys
  * @param {AbortSignal} signal
  */
 export function tweetsBehind(category, keys, signal) {
-  return readTweets(holdsTweets(category) ? keys : [], { signal });
+  return readTweets(holdsTweets(category) ? keys : [], { query: { viewer: stranger }, signal });
 }
 
 /**
@@ -39,7 +42,7 @@ export function tweetsBehind(category, keys, signal) {
 export function itemName(category, { key, item }, tweets) {
   const tweet = tweets.get(key);
   if (tweet) return `${nameOf(tweet.author)}: ${tweet.text || 'a tweet without text'}`;
-  if (holdsTweets(category)) return `A tweet that is gone (${key})`;
+  if (holdsTweets(category)) return `A tweet that is deleted or hidden (${key})`;
   if (category === 'tweet:link') return shortLink(key);
   return item ?? (category === 'hashtag' ? `#${key}` : key);
 }

@@ -1,4 +1,5 @@
 import { call } from '../api.js';
+import { reporter } from '../connection.js';
 import { el, redraw, setText } from '../dom.js';
 import { panel } from '../panel.js';
 import { poll, restartable } from '../poll.js';
@@ -47,15 +48,22 @@ export function ranking(view, signal, selected) {
     detail.show(chosen && { category, key: chosen.key, name: itemName(category, chosen, tweets), item, tweet: tweets.get(chosen.key), history: histories.get(chosen.key), blocked: blocked.has(chosen.key) });
     listing.hidden = top.items.length === 0;
     redraw(vacancy, listing.hidden && [view, top.unknown_category], () => [listing.hidden && advice(view, top)]);
-    setText(legend, movesLegend(view));
   }
 
   // The list is useful without its histories and arrows, so it does not wait for them.
   const restartExtras = restartable(signal, (run) => {
+    const report = reporter(run);
+    /** @param {boolean} behind */
+    const tell = (behind) => {
+      report(behind ? 'Delayed' : 'Live');
+      setText(legend, behind ? 'Histories and arrows may be out of date.' : movesLegend(view));
+    };
     const read = async () => {
       if (!latest || latest.top.stale) return;
-      await Promise.allSettled([histories.refresh(view, latest.top, chosen?.key ?? '', run, draw), moves.refresh(view, latest.top, run).then(draw)]);
+      const reads = await Promise.allSettled([histories.refresh(view, latest.top, chosen?.key ?? '', run, draw), moves.refresh(view, latest.top, run).then(draw)]);
+      if (!run.aborted) tell(reads.some(({ status }) => status === 'rejected'));
     };
+    tell(false);
     wakeExtras = poll(run, everyMs, read, () => {});
   });
   restartExtras();

@@ -63,7 +63,13 @@ export function movesLegend(view) {
 export function advice(view, top) {
   const period = `the last ${windows[view.window].name}`;
   const [title, remedy] = [`Nothing was counted in ${period}`, 'Choose a longer window, or fill this server with made-up traffic:'];
-  if (view.scope) return emptyState('trend', 'Nothing was counted in this scope', el('p', {}, 'Values are compared exactly, so DE is not de. A scope counts from when it was declared.'));
+  if (view.scope) {
+    // These two rankings leave out items that were counted.
+    const partial = view.by === 'rising' || view.by === 'users';
+    return partial
+      ? emptyState('trend', `Nothing in this scope ranks by ${rankings[view.by].label}`, el('p', {}, 'Rank by Count to see all that was counted in it.'))
+      : emptyState('trend', 'Nothing was counted in this scope', el('p', {}, 'Values are compared exactly, so DE is not de. A scope counts from when it was declared.'));
+  }
   if (Object.hasOwn(sources, view.category)) return emptyState('trend', title, el('p', {}, `${sources[view.category]} ${remedy}`), demoCommand());
   if (view.by === 'users' && !top.unknown_category) {
     return emptyState('trend', `No people were counted in ${period}`, el('p', {}, 'This ranking lists only items whose events say who sent them. Rank by Count to see all.'));
