@@ -106,7 +106,7 @@ func (s *Server) openTrends(ctx context.Context) error {
 		return err
 	}
 	if s.eventLog = storage.Log.(*eventlog.Log); s.claim != nil {
-		storage.Snapshots = claimedSnapshots{storage.Snapshots, s.claim}
+		storage.Snapshots = claimedSnapshots{storage.Snapshots, s.claim, s.opts.NoRivals}
 	}
 	s.Pipeline, err = ingest.Start(s.Redis.Client, storage, ingest.Config{
 		Prefix: set.RedisPrefix, Capacity: set.BucketCapacity, SketchWidth: set.SketchWidth, SketchDepth: set.SketchDepth,

@@ -34,6 +34,9 @@ type Options struct {
 	Logger  *slog.Logger
 	// ClaimArchive takes the archive from any other database that holds it.
 	ClaimArchive bool
+	// NoRivals says that no other deployment can be running on the Redis, as in a test that has started its own.
+	// The instance then saves its first counts without waiting for one to show itself.
+	NoRivals bool
 }
 
 // Server is a running instance.

@@ -29,10 +29,16 @@ func (s *Server) claimRedis(ctx context.Context, db *sqldb.DB) (err error) {
 // counts to which another deployment has added out of SQL.
 type claimedSnapshots struct {
 	fold.Snapshots
-	claim *redisclaim.Claim
+	claim    *redisclaim.Claim
+	noRivals bool
 }
 
 func (c claimedSnapshots) Save(ctx context.Context, snapshots []bucket.Snapshot, now time.Time) error {
+	if !c.noRivals {
+		if err := c.claim.AwaitRivals(ctx); err != nil {
+			return err
+		}
+	}
 	if err := c.claim.Verify(ctx); err != nil {
 		return err
 	}

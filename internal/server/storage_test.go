@@ -211,6 +211,9 @@ func TestIntruderAfterAFlushIsPutOut(t *testing.T) {
 		intruder.count("theirs", 5)
 		rightful.count("ours", 1)
 	}
+	// Each tries to save the mixed counts, most likely before either has noticed the other.
+	_ = rightful.Engine.Sync(t.Context())
+	_ = intruder.Engine.Sync(t.Context())
 	intruder.reports("redis_claimed_elsewhere", true)
 	rightful.lists("[{ours 4}]")
 	rightful.reports("redis_claimed_elsewhere", false)

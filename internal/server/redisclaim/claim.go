@@ -36,6 +36,8 @@ type Claim struct {
 
 	gate      gate
 	elsewhere atomic.Bool
+	// foundFree is when this instance began to use a prefix that had no claim, or nil.
+	foundFree atomic.Pointer[time.Time]
 
 	// Only step and the methods that it calls use these three, so they need no lock.
 	verified  string // the last token that was found in this deployment's database
@@ -101,8 +103,17 @@ func (c *Claim) interval() time.Duration {
 // Elsewhere reports whether another deployment holds the prefix.
 func (c *Claim) Elsewhere() bool { return c.elsewhere.Load() }
 
+// AwaitRivals waits until any other deployment that uses the prefix has had time to contest the claim. That takes
+// time only just after this instance found the prefix free, which may have been because Redis was flushed.
+func (c *Claim) AwaitRivals(ctx context.Context) error {
+	if at := c.foundFree.Load(); at != nil && !pause.For(ctx, time.Until(at.Add(noticePeriod))) {
+		return ctx.Err()
+	}
+	return nil
+}
+
 // Verify returns nil if no other deployment can have written to the data that was read from Redis before the
-// call.
+// call. AwaitRivals must have returned first.
 func (c *Claim) Verify(ctx context.Context) error {
 	s, err := c.call(ctx, "read")
 	if err != nil || s.token == "" {

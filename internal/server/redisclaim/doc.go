@@ -15,5 +15,5 @@
 // instance that has been using the prefix for longer then takes it back. Both deployments have written to the
 // keys by then, so the claim is marked for clearing: every instance stops using Redis, the keys are deleted,
 // and the owner rebuilds them from SQL. Until then, Claim.Verify keeps the mixed counts from being saved to
-// SQL.
+// SQL. The newcomer cannot know of the other at first, so it saves nothing until Claim.AwaitRivals returns.
 package redisclaim

@@ -25,6 +25,9 @@ func (c *Claim) step(ctx context.Context) error {
 		return err
 	}
 	if s.token == "" {
+		if c.since == 0 {
+			c.foundFree.Store(new(time.Now()))
+		}
 		return c.take(ctx, s, keepKeys)
 	}
 	if ours, err := c.owns(ctx, s.token); err != nil {

@@ -32,6 +32,7 @@ func StartWith(t testing.TB, adjust func(*config.Settings), opts server.Options)
 	if settings.RedisURL == "" {
 		settings.RedisURL = testserver.StartRedis(t).URL() + "?read_timeout=1m" // A slow machine is no outage.
 	}
+	opts.NoRivals = true
 	s, err := server.Start(t.Context(), settings, opts)
 	if err != nil {
 		t.Fatal(err)
