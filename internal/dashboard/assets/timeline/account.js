@@ -14,7 +14,7 @@ import { profileFigures } from './profile.js';
 /** @import { Author } from '../types.js' */
 
 function switchUser() {
-  const input = el('input', { id: 'view-as', dir: 'auto', required: true, autocomplete: 'off', autocapitalize: 'off' });
+  const input = el('input', { id: 'view-as', dir: 'auto', required: true, pattern: '.*\\S.*', title: 'A user id, which is more than spaces', autocomplete: 'off', autocapitalize: 'off' });
   const hint = el('p', { class: 'hint' }, 'The dashboard reads and posts as any user. Users need no registration, so any id will do.');
   ask({ title: 'View as another user', action: 'Switch' }, async () => go(to(input.value.trim())), field('User id', input), hint);
 }
