@@ -73,13 +73,8 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 	return c.unnamed.Connect(ctx)
 }
 
-const (
-	// pooledKey holds, in the custom data of a connection that goes through a pooler, when it was made.
-	pooledKey = "pooled"
-	// pooledLifetime is how long a connection through a pooler is used. It is short because the pooler need
-	// not report that the server behind it has become read-only.
-	pooledLifetime = time.Minute
-)
+// pooledKey is set in the custom data of a connection that goes through a pooler.
+const pooledKey = "pooled"
 
 func pooled(conn *pgconn.PgConn) bool { return conn.CustomData()[pooledKey] != nil }
 
@@ -90,26 +85,18 @@ func pooled(conn *pgconn.PgConn) bool { return conn.CustomData()[pooledKey] != n
 // A pooler is detected by the process id that it reports to its client, which is made up and so differs from
 // pg_backend_pid(). Nothing shows whether a pooler is in session mode or in transaction mode.
 func startSession(ctx context.Context, conn *pgconn.PgConn, primary bool) error {
+	conn.CustomData()[madeKey] = time.Now()
 	results, err := conn.Exec(ctx, `BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_backend_pid(), `+isReadOnly+`; COMMIT`).ReadAll()
 	if err != nil {
 		return err
 	}
 	switch row := results[1].Rows[0]; {
 	case primary && string(row[1]) == "t":
+		noteReadOnly(conn)
 		return ErrReadOnly
 	case string(row[0]) != strconv.FormatUint(uint64(conn.PID()), 10):
-		conn.CustomData()[pooledKey] = time.Now()
+		conn.CustomData()[pooledKey] = true
 		return nil
 	}
 	return conn.Exec(ctx, `SET default_transaction_isolation = 'read committed'; SET `+limitIdle).Close()
-}
-
-// dropReadOnly gives up a connection whose server has been fenced off since it was made.
-// PostgreSQL reports that setting by itself, from version 14, but a pooler need not pass it on.
-func dropReadOnly(_ context.Context, conn *pgx.Conn) error {
-	made, pooled := conn.PgConn().CustomData()[pooledKey].(time.Time)
-	if (pooled && time.Since(made) > pooledLifetime) || (!pooled && conn.PgConn().ParameterStatus("default_transaction_read_only") == "on") {
-		return driver.ErrBadConn
-	}
-	return nil
 }

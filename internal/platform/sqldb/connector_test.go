@@ -45,3 +45,28 @@ func TestSnapshotsLeaveAConnectionForWrites(t *testing.T) {
 		t.Fatalf("%d waits for a connection, and %v", waits, err)
 	}
 }
+
+// A connection learns that its server is fenced only from the reply to its next statement. By then a standby
+// may have been promoted, so that reply would lack the newest commits.
+func TestNoIdleConnectionReadsFromAServerThatIsKnownToBeFenced(t *testing.T) {
+	server := testserver.StartPostgres(t)
+	url := server.NewDatabase(t)
+	connector, err := sqldb.PrimaryConnector(url)
+	testserver.Must(t, err)
+	idle, other := sql.OpenDB(connector), sql.OpenDB(connector)
+	defer idle.Close()
+	defer other.Close()
+	read := func(db *sql.DB) error { return db.QueryRow(`SELECT 1`).Scan(new(int)) }
+	testserver.Must(t, errors.Join(read(idle), read(idle), read(other)))
+
+	server.AlterSystem(t, `default_transaction_read_only = on`)
+	testserver.Eventually(t, func() error {
+		if err := read(other); !errors.Is(err, sqldb.ErrReadOnly) {
+			return errors.Join(errors.New("the server is not yet known to be fenced"), err)
+		}
+		return nil
+	})
+	if err := read(idle); !errors.Is(err, sqldb.ErrReadOnly) {
+		t.Fatalf("got %v, want ErrReadOnly", err)
+	}
+}
