@@ -4,7 +4,8 @@ RELEASE := trendline-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST    ?= dist
 # These shorten a first build by about 40%: no debug information, none of gin's MessagePack support, which
 # Trendline does not use, and fewer garbage collections in the compiler. The tests' own builds inherit them.
-export GOFLAGS := $(shell go env GOFLAGS) -gcflags=all=-dwarf=false -tags=nomsgpack '-toolexec=env GOGC=400'
+# The user's flags come last, so that they win.
+export GOFLAGS := -gcflags=all=-dwarf=false -tags=nomsgpack '-toolexec=env GOGC=400' $(shell go env GOFLAGS)
 # make lint runs go vet.
 TEST    := go test -count=1 -timeout 30m -vet=off
 # SQLite's translated C is left out of the race detector, which slows it greatly. Other libraries must stay in:

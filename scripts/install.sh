@@ -72,6 +72,7 @@ promtool_with_apt() (
 
 present() {
 	case $1 in
+	gcc) have gcc && have g++ ;; # DuckDB needs the C++ library.
 	redis) usable_redis && have redis-cli ;;
 	postgres) have initdb ;;
 	compose) have docker-compose || docker compose version >/dev/null 2>&1 ;;

@@ -25,9 +25,6 @@ func (c *Claim) step(ctx context.Context) error {
 		return err
 	}
 	if s.token == "" {
-		if c.since == 0 {
-			c.foundFree.Store(new(time.Now()))
-		}
 		return c.take(ctx, s, keepKeys)
 	}
 	if ours, err := c.owns(ctx, s.token); err != nil {
@@ -78,6 +75,9 @@ func (c *Claim) take(ctx context.Context, s state, delay time.Duration) error {
 		token, err = c.verified, nil
 	}
 	if err == nil {
+		if s.token == "" && c.since == 0 {
+			c.foundFree.Store(new(time.Now()))
+		}
 		s, err = c.call(ctx, "take", s.token, token, cmp.Or(c.since, s.now), delay.Milliseconds())
 	}
 	if err != nil {
