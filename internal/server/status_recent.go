@@ -57,9 +57,7 @@ func (s *Server) startRecorder() *recorder {
 		return sample{float64(e.Events), float64(t.Published), float64(t.Deliveries), e.FoldLag.Seconds(), t.FanoutLag.Seconds()}
 	}
 	r := &recorder{totals: read(), at: time.Now()}
-	ctx, cancel := context.WithCancel(context.Background())
-	var sampling sync.WaitGroup
-	sampling.Go(func() {
+	s.runUntilClose(func(ctx context.Context) {
 		for ticks := time.Tick(recentStep); ; {
 			select {
 			case <-ctx.Done():
@@ -68,11 +66,6 @@ func (s *Server) startRecorder() *recorder {
 				r.record(read(), at)
 			}
 		}
-	})
-	s.onClose(func() error {
-		cancel()
-		sampling.Wait()
-		return nil
 	})
 	return r
 }
