@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := go build -ldflags '-s -w -X main.release=$(VERSION)'
 RELEASE := trendline-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 DIST    ?= dist
-# These shorten a first build by about 40%: no debug information, none of gin's MessagePack support, which
+# These shorten a first build: no debug information, none of gin's MessagePack support, which
 # Trendline does not use, and fewer garbage collections in the compiler. The tests' own builds inherit them.
 # The user's flags come last, so that they win.
 export GOFLAGS := -gcflags=all=-dwarf=false -tags=nomsgpack '-toolexec=env GOGC=400' $(shell go env GOFLAGS)
